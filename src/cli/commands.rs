@@ -93,7 +93,7 @@ pub(super) fn refs(
     })
 }
 
-/// `narrow`: only what the input uses.
+/// With `narrow` it lists only what the input uses, and otherwise the whole table.
 pub(super) fn fieldspecs(
     input: &Input<'_>,
     settings: &Settings<'_>,

@@ -30,9 +30,9 @@ impl Status {
 #[derive(Default)]
 pub(super) struct Outcome<'s> {
     pub(super) stdout: Pieces<'s>,
-    /// Whether stdout is ours and may have colours. Users' manifests must pass untouched.
+    /// Whether stdout is a report with colours, which only a terminal gets. Users' manifests must pass untouched.
     pub(super) styled: bool,
-    /// For stderr.
+    /// The findings to print on stderr.
     pub(super) findings: Vec<Finding>,
     pub(super) status: Status,
 }
@@ -42,7 +42,7 @@ impl Outcome<'_> {
         Self { stdout: stdout.into(), ..Self::default() }
     }
 
-    pub(super) fn refusal(finding: Finding, status: Status) -> Self {
+    pub(super) fn refusal(status: Status, finding: Finding) -> Self {
         Self { findings: vec![finding], status, ..Self::default() }
     }
 
