@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::fieldspec::{Pattern, Selector, glob};
+use crate::fieldspec::{Pattern, Selector, glob, parse_embedded};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -44,11 +44,8 @@ struct Derived {
     cases: Vec<(String, Value)>,
 }
 
-fn load() -> serde_json::Result<Vec<Facts>> {
-    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/server.json")))
-}
-
-static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| load().unwrap_or_default());
+static FACTS: LazyLock<Vec<Facts>> =
+    LazyLock::new(|| parse_embedded(include_str!(concat!(env!("OUT_DIR"), "/server.json"))));
 
 pub(super) struct Server(Vec<&'static Facts>);
 
@@ -161,6 +158,6 @@ impl Server {
 mod tests {
     #[test]
     fn the_embedded_facts_load() {
-        assert!(!super::load().unwrap().is_empty());
+        assert!(!super::FACTS.is_empty());
     }
 }

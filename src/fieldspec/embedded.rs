@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use serde::de::DeserializeOwned;
+
 use super::{File, glob};
 
 /// What `build.rs` has noted about one file.
@@ -17,15 +19,20 @@ pub(super) struct Embedded {
 
 include!(concat!(env!("OUT_DIR"), "/table.rs"));
 
+/// Reads data that `build.rs` has embedded. Going on with empty data would give wrong results in silence.
+#[expect(clippy::expect_used, reason = "the data is fixed at build time, and a test parses each file")]
+pub(crate) fn parse_embedded<T: DeserializeOwned>(json: &str) -> T {
+    serde_json::from_str(json).expect("a file in fieldspecs/ does not fit its format")
+}
+
 impl Embedded {
     pub(super) fn concerns(&self, group: &str, kind: &str) -> bool {
         let group = if group.is_empty() { "core" } else { group };
         self.subjects.iter().any(|subject| glob(subject, group) || glob(subject, kind))
     }
 
-    /// A test makes sure that each file parses.
     pub(super) fn file(&self) -> &File {
-        self.parsed.get_or_init(|| serde_json::from_str(self.json).map(File::with_group_spread).unwrap_or_default())
+        self.parsed.get_or_init(|| File::with_group_spread(parse_embedded(self.json)))
     }
 }
 

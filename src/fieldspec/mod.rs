@@ -12,6 +12,7 @@ mod table;
 
 pub(crate) use catalog::{Catalog, KindRules};
 pub(crate) use condition::{Siblings, follow};
+pub(crate) use embedded::parse_embedded;
 pub(crate) use format::{Action, Entry, FieldSpec, File, Format, Selector};
 pub(crate) use matcher::States;
 pub use pattern::Pattern;

@@ -6,6 +6,7 @@ use heck::ToSnakeCase;
 use serde::Deserialize;
 
 use crate::content::Kind;
+use crate::fieldspec::parse_embedded;
 
 /// Later sentences wander off to related fields.
 const SENTENCES: usize = 2;
@@ -13,7 +14,7 @@ const SENTENCES: usize = 2;
 const REACH: usize = 7;
 
 /// `fieldspecs/knowledge/vocabulary.yaml` explains each list.
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct Vocabulary {
     fillers: Vec<String>,
@@ -36,9 +37,8 @@ pub(super) struct Vocabulary {
     pub(super) written_keys: Vec<String>,
 }
 
-pub(super) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/vocabulary.json"))).unwrap_or_default()
-});
+pub(super) static VOCABULARY: LazyLock<Vocabulary> =
+    LazyLock::new(|| parse_embedded(include_str!(concat!(env!("OUT_DIR"), "/vocabulary.json"))));
 
 pub(super) fn is_among(word: &str, list: &[String]) -> bool {
     list.iter().any(|known| known == word)
