@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use encoding_rs::{Encoding, UTF_8};
 use walkdir::WalkDir;
 
 pub(crate) const MAX_INPUT: usize = 512 << 20;
@@ -64,15 +65,11 @@ pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Unreadable
 
 /// Turns UTF-16 with a byte order mark into UTF-8, and leaves all else as it is.
 pub(crate) fn without_utf16(bytes: Vec<u8>) -> Result<Vec<u8>, Unreadable> {
-    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return Ok(bytes),
+    let Some((encoding, mark)) = Encoding::for_bom(&bytes).filter(|(encoding, _)| *encoding != UTF_8) else {
+        return Ok(bytes);
     };
-    let (pairs, odd) = bytes[2..].as_chunks();
-    let units: Vec<u16> = pairs.iter().map(|pair| unit(*pair)).collect();
-    let text = String::from_utf16(&units).ok().filter(|_| odd.is_empty());
-    text.map(String::into_bytes).ok_or(Unreadable::Encoding { line: 1 })
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    text.map(|text| text.into_owned().into_bytes()).ok_or(Unreadable::Encoding { line: 1 })
 }
 
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Unreadable> {
@@ -82,7 +79,7 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Unreadable> {
     })
 }
 
-/// Hidden files and a Helm chart's templates are no manifests.
+/// Hidden files and a Helm chart's templates are left out, because they are not manifests.
 fn is_searched(entry: &walkdir::DirEntry) -> bool {
     let holds_templates = || entry.file_name() == "templates" && entry.path().with_file_name("Chart.yaml").is_file();
     entry.depth() == 0 || !(entry.file_name().as_encoded_bytes().starts_with(b".") || holds_templates())

@@ -1,47 +1,36 @@
-//! Spreads independent work over the cores, with results in input order.
+//! Spreads independent work over the cores, with results in input order. Small inputs start no thread.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, Mutex};
-use std::thread;
+use std::sync::LazyLock;
 
-/// Fewer items than this are not worth a thread.
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Fewer small items than this are not worth a thread.
 const BATCH: usize = 128;
-/// Asking reads several files, so it is done once.
-static THREADS: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from).min(8));
+const MAX_THREADS: usize = 8;
 
-/// Maps a few large jobs; each free thread takes the next one.
-pub(crate) fn jobs<'a, T: Sync, R: Send>(jobs: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
-    if jobs.len() < 2 {
-        return jobs.iter().map(work).collect();
+/// `None` on one core, or if a thread cannot start, as under a memory cap. The caller then does the work itself.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let threads = std::thread::available_parallelism().ok().filter(|cores| cores.get() > 1)?.get().min(MAX_THREADS);
+    ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build().ok()
+});
+
+/// Maps a few large jobs, which the work takes over. Each free thread takes the next one.
+pub(crate) fn consume<T: Send, R: Send>(jobs: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    match if jobs.len() > 1 { POOL.as_ref() } else { None } {
+        Some(pool) => pool.install(|| jobs.into_par_iter().with_max_len(1).map(&work).collect()),
+        None => jobs.into_iter().map(work).collect(),
     }
-    let next = AtomicUsize::new(0);
-    let worker = || {
-        let mut done = Vec::new();
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(job) = jobs.get(index) else { return done };
-            done.push((index, work(job)));
-        }
-    };
-    let threads = jobs.len().min(*THREADS);
-    let mut done = thread::scope(|scope| {
-        // A thread that cannot start, as under a memory cap, only leaves more work to this one.
-        let helpers: Vec<_> =
-            (1..threads).filter_map(|_| thread::Builder::new().spawn_scoped(scope, worker).ok()).collect();
-        let mut done = worker();
-        for helper in helpers {
-            done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        done
-    });
-    done.sort_unstable_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, result)| result).collect()
 }
 
-/// Visits many small items in batches; each may push any number of results.
+/// Maps a few large jobs.
+pub(crate) fn jobs<'a, T: Sync, R: Send>(jobs: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
+    consume(jobs.iter().collect(), work)
+}
+
+/// Visits many small items in batches. Each item may push any number of results.
 pub(crate) fn gather<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T, &mut Vec<R>) + Sync) -> Vec<R> {
-    let batches: Vec<&[T]> = items.chunks(BATCH).collect();
-    let parts = jobs(&batches, |batch| {
+    let parts = consume(items.chunks(BATCH).collect(), |batch| {
         let mut results = Vec::new();
         batch.iter().for_each(|item| work(item, &mut results));
         results
@@ -54,12 +43,6 @@ pub(crate) fn gather<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T, 
 /// Maps many small items.
 pub(crate) fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
     gather(items, |item, results| results.push(work(item)))
-}
-
-/// Maps items that the work takes over.
-pub(crate) fn consume<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    let slots: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
-    jobs(&slots, |slot| slot.lock().ok().and_then(|mut slot| slot.take()).map(&work)).into_iter().flatten().collect()
 }
 
 #[cfg(test)]

@@ -139,3 +139,11 @@ fn env_files_in_utf16_and_with_long_lines_lose_nothing() {
     }
     assert!(from(b"\nA='1'").ok().err.contains("a.env:2"));
 }
+
+#[test]
+fn a_thread_that_cannot_start_does_not_end_the_run() {
+    let input = dump(&(0..300).map(|number| secret(&format!("login-{number}"))).collect::<Vec<_>>());
+    // No machine can give a thread a stack of this size.
+    let run = finish(command(&[BINARY]).env("RUST_MIN_STACK", (1_u64 << 60).to_string()).write_stdin(&*input));
+    assert_eq!(run.ok().out, input);
+}
