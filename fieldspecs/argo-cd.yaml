@@ -31,3 +31,16 @@ nameReference:
 scopes:
 - {kind: Application, path: spec, namespacePath: spec/destination/namespace, optional: true}
 - {kind: ApplicationSet, path: spec/template, namespacePath: spec/template/spec/destination/namespace, optional: true}
+
+fixedNames:
+- kind: ConfigMap
+  name:
+  - argocd-cm
+  - argocd-rbac-cm
+  - argocd-notifications-cm
+  - argocd-ssh-known-hosts-cm
+  - argocd-tls-certs-cm
+  - argocd-gpg-keys-cm
+  note: &opens Argo CD opens it by this name.
+- {kind: Secret, name: [argocd-secret, argocd-notifications-secret, argocd-server-tls], note: *opens}
+- {kind: ConfigMap, name: argocd-cmd-params-cm, note: Argo CD's admin commands open it by this name.}

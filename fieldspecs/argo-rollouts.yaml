@@ -30,3 +30,13 @@ clusterScoped:
 
 podTemplates:
 - {kind: Rollout, path: spec/template, restarts: true}
+
+fixedNames:
+- kind: ConfigMap
+  name: [argo-rollouts-config, argo-rollouts-notification-configmap]
+  note: &opens Argo Rollouts opens it by this name.
+- {kind: Secret, name: [argo-rollouts-notification-secret, wavefront-api-tokens], note: *opens}
+- kind: Secret
+  name: [datadog, influxdb, newrelic]
+  namespace: argo-rollouts
+  note: Argo Rollouts opens it by this name, unless each metric names it in secretRef or profile.

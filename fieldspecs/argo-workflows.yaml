@@ -31,3 +31,14 @@ nameReference:
 
 clusterScoped:
 - {kind: ClusterWorkflowTemplate}
+
+fixedNames:
+- kind: ConfigMap
+  name: workflow-controller-configmap
+  note: Argo Workflows opens it by this name, unless --configmap gives another.
+- kind: ConfigMap
+  name: artifact-repositories
+  note: Argo Workflows opens it by this name, unless each workflow names it in artifactRepositoryRef.
+- kind: Secret
+  name: [argo-workflows-webhook-clients, argo-workflows-agent-ca-certificates, "*.service-account-token"]
+  note: Argo Workflows opens it by this name.

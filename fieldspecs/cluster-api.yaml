@@ -8,6 +8,12 @@ nameReference:
     path: metadata/name
     action: produces
     names: ["{}-kubeconfig", "{}-ca", "{}-etcd", "{}-proxy", "{}-sa"]
+  - group: cluster.x-k8s.io
+    kind: Cluster
+    path: metadata/name
+    fixed: true
+    names: ["{}-kubeconfig", "{}-ca", "{}-etcd", "{}-proxy", "{}-sa", "{}-apiserver-etcd-client"]
+    note: Cluster API derives this name from the Cluster's, and would not find your certificates under another.
 
   - group: &nodes [bootstrap.cluster.x-k8s.io, controlplane.cluster.x-k8s.io]
     path: spec/**/contentFrom|passwdFrom|customUserDataRef/secret|secretRef/name

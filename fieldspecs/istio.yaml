@@ -20,6 +20,14 @@ nameReference:
   - group: networking.istio.io
     kind: Sidecar
     path: spec/ingress/tls/credentialName|credentialNames|caCertCredentialName
+  - group: networking.istio.io
+    kind: Gateway
+    path: spec/servers/tls/credentialName
+    when: {mode: [MUTUAL, OPTIONAL_MUTUAL], caCertCredentialName: null}
+    controllerNamespace: istio-system
+    fixed: true
+    names: ["{}-cacert"]
+    note: Istio finds it by adding -cacert to credentialName. To hash it, name it in caCertCredentialName.
   - {group: extensions.istio.io, kind: WasmPlugin, path: spec/imagePullSecret}
   # Envoy's secrets are not Kubernetes objects.
   - {group: networking.istio.io, kind: EnvoyFilter, path: spec/configPatches, action: ignore}
@@ -27,3 +35,9 @@ nameReference:
 provided:
 - {kind: ConfigMap, name: istio-ca-root-cert}
 - {kind: ConfigMap, name: istio-ca-crl}
+
+fixedNames:
+- {kind: ConfigMap, name: istio, namespace: istio-system, note: &opens istiod opens it by this name.}
+- {kind: ConfigMap, name: [istio-sidecar-injector, istio-sidecar-injector-*], note: *opens}
+- {kind: Secret, name: cacerts, namespace: istio-system, note: *opens}
+- {kind: Secret, name: istio-ca-secret, note: *opens}

@@ -24,3 +24,6 @@ clusterScoped:
 
 podTemplates:
 - {kind: ScaledJob, path: spec/jobTargetRef/template}
+
+fixedNames:
+- {kind: Secret, name: kedaorg-certs, note: "KEDA opens it by this name, unless --cert-secret-name gives another."}

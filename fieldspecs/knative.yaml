@@ -43,3 +43,9 @@ nameReference:
 podTemplates:
 - {group: serving.knative.dev, kind: [Service, Configuration], path: spec/template, restarts: true}
 - {group: sources.knative.dev, kind: ContainerSource, path: spec/template, restarts: true}
+
+fixedNames:
+- kind: ConfigMap
+  name: [config-*, default-ch-webhook]
+  namespace: [knative-serving, knative-eventing]
+  note: Knative watches its settings by name.

@@ -16,3 +16,9 @@ nameReference:
 
 clusterScoped:
 - {kind: ClusterPolicy}
+
+fixedNames:
+- kind: ConfigMap
+  name: [kyverno, kyverno-metrics]
+  namespace: [kyverno, null]
+  note: Kyverno opens it by this name, unless INIT_CONFIG or METRICS_CONFIG gives another.

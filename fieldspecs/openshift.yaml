@@ -117,3 +117,11 @@ provided:
 - {kind: Secret, name: pull-secret, namespace: openshift-config}
 - {kind: Secret, name: "*-user-data", namespace: openshift-machine-api}
 - {kind: Secret, name: "*-cloud-credentials", namespace: openshift-machine-api}
+
+fixedNames:
+- kind: ConfigMap
+  name: [cluster-monitoring-config, user-workload-monitoring-config]
+  note: &monitoring OpenShift's monitoring opens it by this name.
+- {kind: Secret, name: alertmanager-main, namespace: openshift-monitoring, note: *monitoring}
+- {kind: Secret, name: alertmanager-user-workload, namespace: openshift-user-workload-monitoring, note: *monitoring}
+- {kind: Secret, name: pull-secret, namespace: openshift-config, note: OpenShift opens it by this name.}

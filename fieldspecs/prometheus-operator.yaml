@@ -35,6 +35,12 @@ nameReference:
 - kind: Secret
   fieldSpecs:
   - {kind: Alertmanager, path: spec/configSecret}
+  - kind: Alertmanager
+    path: metadata/name
+    when: {/spec/configSecret: ["", null], /spec/alertmanagerConfiguration: null}
+    fixed: true
+    names: ["alertmanager-{}"]
+    note: The Prometheus operator reads Alertmanager's configuration from it. To hash it, name it in configSecret.
   - kind: [Prometheus, PrometheusAgent]
     path: spec/secrets
     note: The mount path /etc/prometheus/secrets/NAME moves with the name. For a fixed path, use volumes.

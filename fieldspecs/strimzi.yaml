@@ -36,6 +36,18 @@ nameReference:
     when: {/spec/clientsCa/generateCertificateAuthority: [true, null]}
     action: produces
     names: ["{}-clients-ca", "{}-clients-ca-cert"]
+  - kind: Kafka
+    path: metadata/name
+    when: {/spec/clusterCa/generateCertificateAuthority: false}
+    fixed: true
+    names: ["{}-cluster-ca", "{}-cluster-ca-cert"]
+    note: &own Strimzi looks for your own CA under a name that it derives from the Kafka's.
+  - kind: Kafka
+    path: metadata/name
+    when: {/spec/clientsCa/generateCertificateAuthority: false}
+    fixed: true
+    names: ["{}-clients-ca", "{}-clients-ca-cert"]
+    note: *own
   - {kind: KafkaUser, path: metadata/name, when: {/spec/authentication/type: [tls, scram-sha-512]}, action: produces}
 - kind: ConfigMap
   fieldSpecs:

@@ -34,3 +34,30 @@ nameReference:
 
 clusterScoped:
 - {group: tekton.dev, kind: ClusterTask}
+
+fixedNames:
+# config-registry-cert is only mounted.
+- kind: ConfigMap
+  name:
+  - config-defaults
+  - config-events
+  - config-leader-election-*
+  - config-logging
+  - config-observability
+  - config-spire
+  - config-tracing
+  - config-wait-exponential-backoff
+  - feature-flags
+  namespace: [tekton-pipelines, tekton-pipelines-resolvers, openshift-pipelines]
+  note: &watches Tekton watches its settings by name.
+- kind: ConfigMap
+  name:
+  - config-defaults-triggers
+  - feature-flags-triggers
+  - resolvers-feature-flags
+  - bundleresolver-config
+  - cluster-resolver-config
+  - git-resolver-config
+  - http-resolver-config
+  - hubresolver-config
+  note: *watches

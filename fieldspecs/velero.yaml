@@ -14,3 +14,8 @@ nameReference:
 
 # Hooks join the restored pods, whose Secrets come from the backup.
 - fieldSpecs: [{kind: Restore, path: spec/hooks, action: ignore}]
+
+fixedNames:
+- kind: Secret
+  name: velero-repo-credentials
+  note: Velero opens it by this name, and uses its default password when it finds none.

@@ -53,6 +53,7 @@ impl<'t> Siblings<'t> {
         };
         spec.like.iter().all(|(path, patterns)| fits(path, patterns))
             && spec.when.iter().all(|(path, alternatives)| has(path, alternatives))
+            && !spec.unless.iter().any(|(path, alternatives)| has(path, alternatives))
             && (spec.present.is_empty() || spec.present.iter().any(|path| !self.find(path).is_empty()))
     }
 }

@@ -12,7 +12,6 @@ pub(super) struct Embedded {
     /// Patterns for the groups that it speaks of, or for the kinds where it states no group.
     subjects: &'static [&'static str],
     pub(super) shapes: &'static [&'static str],
-    pub(super) provides: bool,
     json: &'static str,
     parsed: OnceLock<File>,
 }

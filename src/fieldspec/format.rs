@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::glob;
+use super::known::KnownObject;
 use crate::yaml::OneOrMany;
 
 pub(crate) type Names = OneOrMany<String>;
@@ -22,7 +23,8 @@ pub(crate) struct File {
     pub(super) cluster_scoped: Vec<Selector>,
     pub(super) complete: Vec<Selector>,
     pub(super) pod_templates: Vec<PodTemplate>,
-    pub(super) provided: Vec<Provided>,
+    pub(super) provided: Vec<KnownObject>,
+    pub(super) fixed_names: Vec<KnownObject>,
 
     // The other transformers' parts of a kustomize `configurations:` file.
     name_prefix: Option<Unread>,
@@ -80,6 +82,8 @@ pub(crate) struct FieldSpec {
     /// kustomize's key; a reference is never created.
     create: bool,
 
+    /// Not yet stable: values of which no sibling may have any; null rules out absence.
+    pub(crate) unless: BTreeMap<String, OneOrMany<Option<String>>>,
     /// Not yet stable: patterns that siblings, or as `.` the value, must fit.
     pub(crate) like: BTreeMap<String, Names>,
     /// Not yet stable: paths of which one must exist.
@@ -90,7 +94,9 @@ pub(crate) struct FieldSpec {
     pub(crate) optional: bool,
     /// Not yet stable: the name resolves in a controller's namespace, usually this one.
     pub(crate) controller_namespace: Option<String>,
-    /// Not yet stable: with `produces`, the names made from the value `{}`.
+    /// Not yet stable: a program opens the target by this name, so it must not get a suffix.
+    pub(crate) fixed: bool,
+    /// Not yet stable: with `produces` or `fixed`, the names made from the value `{}`.
     pub(crate) names: Names,
     /// Not yet stable: a sentence for the user.
     pub(crate) note: Option<String>,
@@ -135,14 +141,6 @@ pub(super) struct PodTemplate {
     pub(super) kind: Names,
     pub(super) path: String,
     pub(super) restarts: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Provided {
-    pub(super) kind: String,
-    pub(super) name: String,
-    pub(super) namespace: Option<String>,
 }
 
 impl Selector {
@@ -190,6 +188,8 @@ impl FieldSpec {
             when: outer.when.clone().into_iter().chain(self.when.clone()).collect(),
             format: self.format.or(outer.format),
             action: self.action.or(outer.action),
+            unless: outer.unless.clone().into_iter().chain(self.unless.clone()).collect(),
+            fixed: self.fixed || outer.fixed,
             like: outer.like.clone().into_iter().chain(self.like.clone()).collect(),
             present: listed(&self.present, &outer.present),
             key_field: either(&self.key_field, &outer.key_field),

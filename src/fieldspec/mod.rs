@@ -5,6 +5,8 @@ mod condition;
 mod crd;
 mod embedded;
 mod format;
+mod globs;
+mod known;
 mod matcher;
 mod pattern;
 mod rule;

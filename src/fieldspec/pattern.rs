@@ -16,7 +16,7 @@ pub(crate) fn glob(pattern: &str, text: &str) -> bool {
 }
 
 /// `parts` are what stands before, between and after the stars.
-fn fits<'a>(mut parts: impl DoubleEndedIterator<Item = &'a str>, text: &str) -> bool {
+pub(super) fn fits<'a>(mut parts: impl DoubleEndedIterator<Item = &'a str>, text: &str) -> bool {
     let first = parts.next().unwrap_or_default();
     let Some(last) = parts.next_back() else { return first == text };
     let middle = text.strip_suffix(last).and_then(|rest| rest.strip_prefix(first));

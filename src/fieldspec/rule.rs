@@ -27,7 +27,8 @@ pub(crate) struct Rule {
 
 impl Rule {
     pub(crate) fn action(&self) -> Action {
-        self.spec.action.unwrap_or(if self.tier == Tier::Suspect { Action::Warn } else { Action::Rewrite })
+        let only_warns = self.tier == Tier::Suspect || self.spec.fixed;
+        self.spec.action.unwrap_or(if only_warns { Action::Warn } else { Action::Rewrite })
     }
 
     pub(crate) fn format(&self) -> Format {
@@ -35,7 +36,10 @@ impl Rule {
     }
 
     pub(crate) fn is_conditional(&self) -> bool {
-        !(self.spec.when.is_empty() && self.spec.like.is_empty() && self.spec.present.is_empty())
+        !(self.spec.when.is_empty()
+            && self.spec.unless.is_empty()
+            && self.spec.like.is_empty()
+            && self.spec.present.is_empty())
     }
 
     /// How `refs` and `fieldspecs` name the rule's source.

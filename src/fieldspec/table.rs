@@ -2,7 +2,8 @@
 
 use super::embedded::{EMBEDDED, Embedded};
 use super::format::{Entry, FieldSpec, File};
-use super::{Action, Pattern, Rule, Tier, glob};
+use super::known::{FIXED_NAMES, KnownObjects, PROVIDED, Whereabouts};
+use super::{Action, Pattern, Rule, Tier};
 use crate::finding::{Code, Finding, Place};
 use crate::suggest;
 
@@ -13,6 +14,8 @@ pub(crate) struct Table {
     /// By name, in the order given.
     user: Vec<(String, File)>,
     pub(super) inference: bool,
+    provided: KnownObjects,
+    fixed_names: KnownObjects,
 }
 
 #[derive(Clone, Copy)]
@@ -33,8 +36,14 @@ struct Expansion<'a> {
 
 impl Table {
     pub(crate) fn new(user: Vec<(String, File)>, inference: bool) -> Result<Self, Finding> {
-        let table =
-            Self { user: user.into_iter().map(|(name, file)| (name, file.with_group_spread())).collect(), inference };
+        let provided = user.iter().flat_map(|(_, file)| file.provided.clone()).collect();
+        let fixed_names = user.iter().flat_map(|(_, file)| file.fixed_names.clone()).collect();
+        let table = Self {
+            user: user.into_iter().map(|(name, file)| (name, file.with_group_spread())).collect(),
+            inference,
+            provided: KnownObjects::new(provided, &PROVIDED),
+            fixed_names: KnownObjects::new(fixed_names, &FIXED_NAMES),
+        };
         for file in table.files(|_| false) {
             let refuse = |problem| {
                 Finding::new(Code::InvalidConfig, Place::default(), format!("fieldspecs of {}: {problem}", file.name))
@@ -172,11 +181,13 @@ impl Table {
 
     /// Whether the cluster has this object without any manifest. No namespace means any.
     pub(crate) fn provides(&self, kind: &str, namespace: Option<&str>, name: &str) -> bool {
-        self.files(|embedded| embedded.provides).iter().flat_map(|file| &file.content.provided).any(|provided| {
-            let in_namespace =
-                provided.namespace.as_ref().zip(namespace).is_none_or(|(only, namespace)| glob(only, namespace));
-            provided.kind == kind && glob(&provided.name, name) && in_namespace
-        })
+        self.provided.find(kind, namespace.map_or(Whereabouts::Anywhere, Whereabouts::In), name).is_some()
+    }
+
+    /// The note that says which program opens an object by this very name. No namespace means that it states none.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub(crate) fn fixed_name(&self, kind: &str, namespace: Option<&str>, name: &str) -> Option<&str> {
+        self.fixed_names.find(kind, namespace.map_or(Whereabouts::Unstated, Whereabouts::In), name)
     }
 }
 
@@ -189,6 +200,27 @@ mod tests {
         let table = Table::new(Vec::new(), true).unwrap();
         for file in table.files(|_| true) {
             assert_eq!(table.validate(file), Ok(()), "{}", file.name);
+        }
+    }
+
+    #[test]
+    fn a_common_name_is_fixed_only_in_its_programs_namespace() {
+        let table = Table::new(Vec::new(), true).unwrap();
+        let cases = [
+            ("ConfigMap", None, "argocd-cm", Some("Argo CD")),
+            ("ConfigMap", Some("gitops"), "argocd-cm", Some("Argo CD")),
+            ("Secret", None, "argocd-cm", None),
+            ("ConfigMap", Some("tekton-pipelines"), "feature-flags", Some("Tekton")),
+            ("ConfigMap", Some("shop"), "feature-flags", None),
+            ("ConfigMap", None, "feature-flags", None),
+            ("ConfigMap", Some("knative-serving"), "config-domain", Some("Knative")),
+            ("ConfigMap", None, "aws-auth", Some("EKS")),
+            ("ConfigMap", Some("shop"), "aws-auth", None),
+            ("ConfigMap", Some("kube-system"), "coredns", None),
+        ];
+        for (kind, namespace, name, program) in cases {
+            let note = table.fixed_name(kind, namespace, name);
+            assert_eq!(note.map(|note| note.contains(program.unwrap_or_default())), program.map(|_| true), "{name}");
         }
     }
 }

@@ -52,7 +52,9 @@ impl<'a> Index<'a> {
         let mut links = Vec::with_capacity(references.len());
         for readings in references.chunk_by(Reference::coincides) {
             let first = links.len();
-            let referring = readings.iter().filter(|reference| reference.rule.action() != Action::Produces);
+            let referring = readings
+                .iter()
+                .filter(|reference| reference.rule.action() != Action::Produces && !reference.rule.spec.fixed);
             links.extend(referring.map(|reference| Link { reference, target: self.resolve(reference) }));
             if let Some(best) =
                 links[first..].iter().map(|link| link.target.certainty()).max().filter(|_| links.len() > first + 1)

@@ -120,6 +120,8 @@ impl<'a> Walk<'a, '_> {
             candidates.retain(|candidate| candidate.rule.target == kind);
         }
 
+        self.record_fixed(node, position, &mut candidates);
+
         let rank = |rule: &Rule| (rule.tier, std::cmp::Reverse(rule.action()));
         let Some(best) = candidates.iter().map(|candidate| rank(candidate.rule)).min() else { return };
         candidates.sort_by_key(|candidate| {
@@ -135,6 +137,19 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
+    /// Records and takes out the rules for fixed names. They stand beside their source's other rules and displace
+    /// those of weaker sources, but a stronger source that rewrites the field overrules them.
+    fn record_fixed(&mut self, node: Node<'a>, position: Position<'a>, candidates: &mut Vec<Candidate<'a>>) {
+        let fixed: Vec<_> = candidates.extract_if(.., |candidate| candidate.rule.spec.fixed).collect();
+        for candidate in fixed {
+            let tier = candidate.rule.tier;
+            if !candidates.iter().any(|other| other.rule.tier < tier && other.rule.action() == Action::Rewrite) {
+                self.record(node, position, &candidate, false);
+                candidates.retain(|other| other.rule.tier <= tier);
+            }
+        }
+    }
+
     fn record(&mut self, node: Node<'a>, position: Position<'a>, candidate: &Candidate<'a>, known_to_kustomize: bool) {
         let (rule, siblings) = (candidate.rule, self.siblings(position, candidate));
         let Some(text) = node.text().filter(|text| !text.is_empty()) else { return };
@@ -142,6 +157,7 @@ impl<'a> Walk<'a, '_> {
         let ends_at_map = candidate.outer.is_some();
         let reach = Reach::of(self.resource, self.kind.cluster_scoped, siblings, ends_at_map, specs());
         let optional = rule.format() == Format::Word
+            || rule.spec.fixed
             || specs().any(|spec| spec.optional)
             || position.holder.get("optional").is_some_and(Node::is_true);
         let mut push = |start: usize, name: &'a str, reach| {

@@ -60,7 +60,8 @@ pub(crate) fn of_table(rules: &[Rule]) -> Vec<Row<'_>> {
 /// A row for each path at which a reference was found, with its wildcards spelled out.
 pub(crate) fn of_references<'a>(references: &'a [Reference<'a>]) -> Vec<Row<'a>> {
     let mut by_path: BTreeMap<_, Vec<&Reference<'a>>> = BTreeMap::new();
-    for reference in references.iter().filter(|reference| names::is_name(reference.name)) {
+    for reference in references.iter().filter(|reference| names::is_name(reference.name) && !reference.rule.spec.fixed)
+    {
         let (resource, action) = (reference.resource, reference.rule.action());
         by_path
             .entry((resource.group(), resource.kind, reference.keys(), reference.kind(), action))
@@ -112,7 +113,7 @@ impl Row<'_> {
         let spec = &self.rule.spec;
         let action = match self.rule.action() {
             Action::Rewrite => None,
-            Action::Warn => Some("warn"),
+            Action::Warn => Some(if spec.fixed { "fixed" } else { "warn" }),
             Action::Produces => Some("produces"),
             Action::Ignore => Some("ignore"),
         };
@@ -121,9 +122,11 @@ impl Row<'_> {
             Format::NamespacedName => Some("namespace/name"),
             Format::Word => Some("word"),
         };
-        let conditions = spec.when.iter().map(|(key, alternatives)| {
+        let required = spec.when.iter().map(|condition| (condition, "="));
+        let excluded = spec.unless.iter().map(|condition| (condition, "!="));
+        let conditions = required.chain(excluded).map(|((key, alternatives), sign)| {
             let alternatives: Vec<&str> = alternatives.iter().map(|value| value.as_deref().unwrap_or("null")).collect();
-            format!("{key}={}", if alternatives.is_empty() { "null".to_owned() } else { alternatives.join("|") })
+            format!("{key}{sign}{}", if alternatives.is_empty() { "null".to_owned() } else { alternatives.join("|") })
         });
         let flags =
             [action, format, self.known_to_kustomize.then_some("kustomize")].into_iter().flatten().map(str::to_owned);

@@ -74,7 +74,8 @@ fn files_in(directory: &str) -> BTreeSet<String> {
 
 #[test]
 fn every_operator_has_a_case_and_a_line_in_the_docs() {
-    let general = ["inferred", "kubernetes", "pods", "storage", "suspected"].map(|name| format!("{name}.yaml"));
+    let general =
+        ["add-ons", "inferred", "kubernetes", "pods", "storage", "suspected"].map(|name| format!("{name}.yaml"));
     assert_eq!(&files_in("fieldspecs") - &BTreeSet::from(general), files_in("testdata/operators"));
     let page = fs::read_to_string(Path::new(PROJECT).join("docs/operators.md")).unwrap();
     assert_eq!(
