@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use sha2::{Digest, Sha256};
 
-use crate::content::{Content, Kind};
+use crate::content::Content;
 use crate::fieldspec::{Action, Catalog};
 use crate::finding::Finding;
 use crate::krm::{Resource, annotation};
-use crate::reference::{Link, Object};
+use crate::object::{ObjectId, Store};
+use crate::resolve::Link;
 use crate::yaml::{Edits, Node};
 
 type Digest256 = [u8; 32];
@@ -36,13 +37,14 @@ pub(crate) fn annotate<'a>(
     resources: &'a [Resource<'a>],
     catalog: &Catalog<'a>,
     links: &[Link<'a>],
+    store: &Store<'_>,
     edits: &mut Edits<'a>,
 ) -> Vec<Finding> {
     let mut digests = Digests::default();
-    let mut links =
-        links.chunk_by(|one, other| std::ptr::eq(one.reference.resource, other.reference.resource)).peekable();
+    let mut links = Link::by_resource(links).peekable();
     for resource in resources {
-        let own = links.next_if(|links| std::ptr::eq(links[0].reference.resource, resource)).unwrap_or_default();
+        let own =
+            links.next_if(|links| links[0].reference.resource.node.key() == resource.node.key()).unwrap_or_default();
         let templates =
             catalog.of(resource).into_iter().flat_map(|kind| &kind.pod_templates).filter(|_| !resource.opts_out());
         for template in templates.flat_map(|template| template.path.select(resource.node)).filter(|node| node.is_map())
@@ -52,7 +54,7 @@ pub(crate) fn annotate<'a>(
                 .filter(|link| link.reference.rule.action() == Action::Rewrite)
                 .flat_map(|link| link.target.objects());
             let used: BTreeMap<_, _> =
-                objects.filter_map(|object| Some(((object.kind, &object.name), digests.of(object)?))).collect();
+                objects.filter_map(|id| Some(((store[*id].kind, &store[*id].name), digests.of(*id, store)?))).collect();
             match used.is_empty() {
                 true => remove_checksum(template, edits),
                 false => edits.set_path(
@@ -81,19 +83,19 @@ fn remove_checksum<'a>(template: Node<'a>, edits: &mut Edits<'a>) {
 
 #[derive(Default)]
 struct Digests {
-    /// By the object's address.
-    known: HashMap<usize, Option<Digest256>>,
+    known: HashMap<ObjectId, Option<Digest256>>,
     findings: Vec<Finding>,
 }
 
 impl Digests {
     /// `None` for an object that does not count. Ciphertext changes while the values stay, so it does not.
-    fn of(&mut self, object: &Object<'_>) -> Option<Digest256> {
-        let kind = Kind::named(object.kind).filter(|_| !object.is_hashed())?;
-        *self.known.entry(std::ptr::from_ref(object).addr()).or_insert_with(|| match &object.content {
+    fn of(&mut self, id: ObjectId, store: &Store<'_>) -> Option<Digest256> {
+        let object = &store[id];
+        let kind = object.content_kind().filter(|_| !object.is_hashed())?;
+        *self.known.entry(id).or_insert_with(|| match &object.content {
             Some(content) => Some(of_content(content)),
             None => {
-                let content = Content::read(kind, object.resource.filter(|resource| !resource.is_encrypted())?);
+                let content = Content::read(kind, object.manifest().filter(|resource| !resource.is_encrypted())?);
                 content.map(|content| of_content(&content)).map_err(|finding| self.findings.push(finding)).ok()
             }
         })

@@ -1,6 +1,7 @@
 //! The inside of the `secretlink` binary. Only what the binary, tests and fuzz targets need is public, and none of it
 //! is a stable API. docs/design.md shows how the modules fit together.
 
+mod analysis;
 mod check;
 mod checksum;
 pub mod cli;
@@ -10,13 +11,18 @@ mod diff;
 mod fieldspec;
 mod files;
 mod finding;
-mod function;
 mod generate;
+mod hashing;
+mod host;
 mod krm;
-mod link;
+mod manifest;
+mod object;
 mod parallel;
+mod plan;
 mod reference;
 mod report;
+mod resolve;
+mod rewrite;
 mod setup;
 mod suggest;
 pub mod yaml;

@@ -1,10 +1,11 @@
 //! Turns a configuration into all that a command needs: options, the table and the CRD files.
 
 use crate::config::{Config, ConfigFile};
-use crate::fieldspec::{File, Table};
+use crate::fieldspec::{Catalog, File, Table, glob};
 use crate::files::{MAX_INPUT, Root, Unreadable};
 use crate::finding::{Code, Finding, Place};
-use crate::krm::{Host, Source};
+use crate::host::Host;
+use crate::krm::{Input, Resource, Source, annotation};
 
 pub(crate) struct Setup<'t> {
     pub(crate) config: Config<'t>,
@@ -12,7 +13,7 @@ pub(crate) struct Setup<'t> {
     pub(crate) root: Root,
     pub(crate) host: Host<'t>,
     pub(crate) table: Table,
-    pub(crate) crds: Vec<Source>,
+    crds: Vec<Source>,
     pub(crate) findings: Vec<Finding>,
 }
 
@@ -49,5 +50,20 @@ impl<'t> Setup<'t> {
         }
         let table = Table::new(fieldspecs, config.inference.unwrap_or(true))?;
         Ok(Self { config, config_file, root, host, table, crds, findings })
+    }
+
+    /// The rules for the kinds of these inputs.
+    pub(crate) fn catalog<'a>(&'a self, inputs: &[&'a Input<'a>]) -> Result<Catalog<'a>, Finding> {
+        let crds = Input::read(&self.crds)?;
+        Ok(Catalog::new(&self.table, inputs.iter().flat_map(|input| &input.resources), &crds.resources))
+    }
+
+    pub(crate) fn is_external(&self, name: &str) -> bool {
+        self.config.external.iter().any(|pattern| glob(pattern, name))
+    }
+
+    /// Whether a resource is marked as the work of this configuration.
+    pub(crate) fn has_made(&self, resource: &Resource<'_>) -> bool {
+        resource.annotation(annotation::GENERATED_BY) == Some(self.config.name())
     }
 }

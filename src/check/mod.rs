@@ -1,36 +1,25 @@
 //! Findings about references and objects, for `check` and for a normal run.
 
 mod advice;
+mod keys;
 mod objects;
 mod references;
+mod similar;
+mod subject;
 
-use crate::config::Config;
+pub(crate) use subject::{Mode, Subject};
+
 use crate::finding::Finding;
-use crate::reference::{Index, Link, Object, Reference};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mode {
-    /// The links are being made. Only what touches the input's objects is reported.
-    Run,
-    /// The input is judged as it stands.
-    Check,
-}
+/// Each check, in the order of its findings.
+const CHECKS: [fn(Subject<'_>) -> Vec<Finding>; 5] = [
+    references::findings,
+    objects::produced_names,
+    objects::unused,
+    objects::values_in_annotations,
+    objects::unfilled_tokens,
+];
 
-/// All that is known about one input.
-#[derive(Clone, Copy)]
-pub(crate) struct Analysis<'a> {
-    pub(crate) mode: Mode,
-    pub(crate) config: &'a Config<'a>,
-    pub(crate) objects: &'a [Object<'a>],
-    /// What this run removes from a package.
-    pub(crate) removed: &'a [Object<'a>],
-    pub(crate) references: &'a [Reference<'a>],
-    pub(crate) index: &'a Index<'a>,
-    pub(crate) links: &'a [Link<'a>],
-}
-
-pub(crate) fn findings(analysis: Analysis<'_>) -> Vec<Finding> {
-    let mut findings = references::findings(analysis);
-    findings.extend(objects::findings(analysis));
-    findings
+pub(crate) fn findings(subject: Subject<'_>) -> Vec<Finding> {
+    CHECKS.iter().flat_map(|check| check(subject)).collect()
 }

@@ -2,56 +2,71 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Analysis, Mode};
+use super::subject::{Mode, Subject};
 use crate::content::{self, Content, Kind, encode_base64};
 use crate::finding::{Code, Finding};
 use crate::krm::{Resource, annotation};
-use crate::reference::{Object, Target};
+use crate::object::{Object, ObjectId, Origin, Relation};
+use crate::resolve::Target;
 use crate::yaml::Node;
 
 /// A shorter value, such as `admin`, turns up in an annotation by chance.
 const TELLING_LENGTH: usize = 8;
 
-pub(super) fn findings(analysis: Analysis<'_>) -> Vec<Finding> {
-    let mut findings = unused(analysis);
-    if analysis.mode == Mode::Check {
-        let resources = analysis.objects.iter().filter_map(|object| object.resource);
-        let secrets = resources.filter(|resource| Kind::of(resource) == Some(Kind::Secret) && !resource.opts_out());
-        findings.extend(secrets.clone().filter_map(values_in_annotations));
-        findings.extend(unfilled_tokens(analysis, secrets.filter(|secret| content::is_token_secret(secret))));
-    }
-    findings
+/// A controller writes an object under the name that this run takes from another.
+pub(super) fn produced_names(subject: Subject<'_>) -> Vec<Finding> {
+    let (store, default) = (subject.objects, subject.setup.config.default_namespace());
+    let judge = |object: &Object<'_>| {
+        let Origin::Producer { resource, field, in_every_namespace } = object.origin else { return None };
+        let namespace = (!in_every_namespace).then(|| default.apply(object.namespace));
+        let renamed = &store[store.find(object.kind, &object.name, Relation::Replaced, namespace).first()?.id];
+        let problem = format!("makes its controller write {:?}", object.name);
+        let remark = format!("{} is now {}.", renamed.label(&object.name), renamed.name);
+        let finding = Finding::new(Code::ProducedName, resource.place(field), problem)
+            .advise(remark + " References follow that one, not the controller's.");
+        (field.text() == Some(&object.name) && !resource.opts_out()).then_some(finding)
+    };
+    store.iter().filter_map(|(_, object)| judge(object)).collect()
 }
 
-fn unused(analysis: Analysis<'_>) -> Vec<Finding> {
-    let mut used = vec![false; analysis.objects.len()];
-    let mut used_anywhere: HashSet<(&str, &str)> = HashSet::default();
-    let mut seen: HashSet<(&str, &str)> = HashSet::default();
-    for link in analysis.links {
-        let objects = match &link.target {
-            Target::Pinned(object) | Target::Elsewhere(object) => std::slice::from_ref(object),
+pub(super) fn unused(subject: Subject<'_>) -> Vec<Finding> {
+    let store = subject.objects;
+    let mut used: HashSet<ObjectId> = HashSet::default();
+    // A reference that sees every namespace uses all objects of one name, and is looked at only once.
+    let (mut used_anywhere, mut seen) = (HashSet::default(), HashSet::default());
+    for link in subject.links {
+        let ids = match &link.target {
+            Target::Pinned(id) | Target::Elsewhere(id) => std::slice::from_ref(id),
             target => target.objects(),
         };
         if !link.reference.reach.is_anywhere() {
-            objects
-                .iter()
-                .filter_map(|object| analysis.objects.element_offset(object))
-                .for_each(|index| used[index] = true);
-        } else if seen.insert((link.reference.kind(), link.reference.name)) || objects.len() == 1 {
-            used_anywhere.extend(objects.iter().map(|object| (object.kind, &*object.name)));
+            used.extend(ids);
+        } else if seen.insert((link.reference.kind(), link.reference.name)) || ids.len() == 1 {
+            used_anywhere.extend(ids.iter().map(|id| (store[*id].kind, &*store[*id].name)));
         }
     }
-    let is_unused = |(object, used): &(&Object<'_>, bool)| {
-        !used && object.is_hashed() && !used_anywhere.contains(&(object.kind, &object.name))
+    let is_unused = |(id, object): &(ObjectId, &Object<'_>)| {
+        object.is_hashed() && !used.contains(id) && !used_anywhere.contains(&(object.kind, &object.name))
     };
-    let report = |(object, _): (&Object<'_>, bool)| {
+    let report = |(_, object): (ObjectId, &Object<'_>)| {
         Finding::new(Code::Unused, object.place(), "has no reference in this input")
             .advise("If something elsewhere needs its name, set disableNameSuffixHash.")
     };
-    analysis.objects.iter().zip(used).filter(is_unused).map(report).collect()
+    store.iter().filter(is_unused).map(report).collect()
 }
 
-fn values_in_annotations(secret: &Resource<'_>) -> Option<Finding> {
+/// The Secrets that `check` judges by themselves. A normal run judges none.
+fn secrets(subject: Subject<'_>) -> impl Iterator<Item = &Resource<'_>> {
+    let manifests = subject.objects.iter().filter_map(|(_, object)| object.manifest());
+    let is_judged = move |resource: &&Resource<'_>| Kind::of(resource) == Some(Kind::Secret) && !resource.opts_out();
+    manifests.take_while(move |_| subject.mode == Mode::Check).filter(is_judged)
+}
+
+pub(super) fn values_in_annotations(subject: Subject<'_>) -> Vec<Finding> {
+    secrets(subject).filter_map(repeated_values).collect()
+}
+
+fn repeated_values(secret: &Resource<'_>) -> Option<Finding> {
     let annotations = secret
         .annotations?
         .entries()
@@ -80,11 +95,15 @@ fn values_in_annotations(secret: &Resource<'_>) -> Option<Finding> {
     )
 }
 
-fn unfilled_tokens<'a>(analysis: Analysis<'a>, tokens: impl Iterator<Item = &'a Resource<'a>>) -> Vec<Finding> {
-    let default = analysis.config.default_namespace();
-    let present: HashSet<(&str, &str)> =
-        analysis.objects.iter().map(|object| (object.kind, default.apply(object.namespace))).collect();
-    let links = analysis.links.iter().filter(|link| content::is_token_secret(link.reference.resource));
+pub(super) fn unfilled_tokens<'a>(subject: Subject<'a>) -> Vec<Finding> {
+    let tokens: Vec<_> = secrets(subject).filter(|secret| content::is_token_secret(secret)).collect();
+    if tokens.is_empty() {
+        return Vec::new();
+    }
+    let default = subject.setup.config.default_namespace();
+    let manifests = subject.objects.iter().filter_map(|(_, object)| object.manifest());
+    let present: HashSet<_> = manifests.map(|resource| (resource.kind, default.apply(resource.namespace))).collect();
+    let links = subject.links.iter().filter(|link| content::is_token_secret(link.reference.resource));
     let links: HashMap<_, _> = links.map(|link| (link.reference.node.key(), link)).collect();
     let judge = |token: &Resource<'a>| {
         if let Some(immutable) = token.node.get("immutable").filter(|node| Node::is_true(*node)) {
@@ -98,5 +117,5 @@ fn unfilled_tokens<'a>(analysis: Analysis<'a>, tokens: impl Iterator<Item = &'a 
                 .advise("There is no such ServiceAccount in its namespace, so the cluster will delete the Secret. Correct the name.")
         })
     };
-    tokens.filter_map(judge).collect()
+    tokens.into_iter().filter_map(judge).collect()
 }

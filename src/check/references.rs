@@ -1,29 +1,29 @@
 //! One finding for each field that needs the user's eye: the most specific.
 
-use foldhash::HashSet;
+use std::collections::BTreeSet;
 
-use super::{Analysis, Mode, advice};
+use foldhash::{HashMap, HashSet};
+
+use super::similar::Similar;
+use super::subject::{Mode, Subject};
+use super::{advice, keys};
 use crate::content::{Kind, suffix};
 use crate::fieldspec::{Action, Tier};
 use crate::finding::{self, Code, Finding, Severity};
 use crate::krm::names;
-use crate::reference::{Link, Naming, Object, Reference, Similar, Target};
+use crate::object::{Object, ObjectId, Store, Suffix};
+use crate::reference::Reference;
+use crate::resolve::{Link, Lookup, Resolver, Target};
 use crate::suggest;
 
 /// A slip in a key is looked for among this many.
 const KEYS_COMPARED: usize = 200;
 
-pub(super) fn findings(analysis: Analysis<'_>) -> Vec<Finding> {
-    let removed = analysis.removed.iter().map(|object| (object.kind, &*object.name)).collect();
-    let mut judge = Judge { analysis, similar: None, removed };
-    let mut findings: Vec<Finding> = Link::by_field(analysis.links).filter_map(|field| judge.field(field)).collect();
-    let producing = analysis.references.iter().filter(|reference| reference.rule.action() == Action::Produces);
-    findings.extend(
-        producing
-            .filter(|reference| reference.rule.spec.names.is_empty())
-            .filter_map(|reference| judge.produced(reference)),
-    );
-    findings
+pub(super) fn findings(subject: Subject<'_>) -> Vec<Finding> {
+    let removed = subject.objects.removed().map(|object| (object.kind.kind, &*object.name)).collect();
+    let resolver = Resolver::new(subject.objects, subject.setup);
+    let mut judge = Judge { subject, resolver, similar: None, keys: HashMap::default(), removed };
+    Link::by_field(subject.links).filter_map(|field| judge.field(field)).collect()
 }
 
 fn says(code: Code, reference: &Reference<'_>, verb: &str) -> Finding {
@@ -35,49 +35,51 @@ fn is_now(reference: &Reference<'_>, object: &Object<'_>) -> String {
 }
 
 struct Judge<'a> {
-    analysis: Analysis<'a>,
+    subject: Subject<'a>,
+    resolver: Resolver<'a>,
     /// Built for the first dangling reference.
     similar: Option<Similar<'a>>,
+    /// Those of the objects that a reference has asked for one.
+    keys: HashMap<ObjectId, BTreeSet<&'a str>>,
     removed: HashSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Judge<'a> {
-    fn field(&mut self, links: &[Link<'a>]) -> Option<Finding> {
-        match Link::by_name(links).find(|readings| Link::is_ambiguous(readings)) {
-            Some(readings) => Some(ambiguous(readings)),
-            None => links.iter().filter_map(|link| self.link(link)).min_by_key(|finding| finding.severity),
+    fn field(&mut self, field: &[Link<'a>]) -> Option<Finding> {
+        match Link::by_name(field).find(|links| Link::is_ambiguous(links, self.subject.objects)) {
+            Some(links) => Some(ambiguous(links, self.subject.objects)),
+            None => field.iter().filter_map(|link| self.link(link)).min_by_key(|finding| finding.severity),
         }
     }
 
     fn link(&mut self, link: &Link<'a>) -> Option<Finding> {
-        let reference = link.reference;
-        let moved =
-            link.target.objects().iter().copied().find(|object| link.is_moved() && object.name != reference.name);
+        let (reference, Subject { mode, objects: store, .. }) = (&link.reference, self.subject);
+        let ids = link.target.objects();
+        let moved = ids.iter().copied().find(|id| link.is_moved() && store[*id].name != reference.name);
         if reference.frozen {
             return None;
         }
         if reference.rule.action() == Action::Warn {
-            return self.suspect(link, moved);
+            return self.suspect(link, moved.map(|id| &store[id]));
         }
         Kind::named(reference.kind())?;
-        match (&link.target, moved) {
-            (_, Some(object)) if self.analysis.mode == Mode::Check && object.resource.is_some() => {
-                let keeps_a_real_name = link.target.objects().iter().any(|object| object.name == reference.name);
+        match (&link.target, moved.map(|id| &store[id])) {
+            (_, Some(object)) if mode == Mode::Check && object.manifest().is_some() => {
+                let keeps_a_real_name = ids.iter().any(|id| store[*id].name == reference.name);
                 let cure = format!("{} Run secretlink on this input to link it.", is_now(reference, object));
                 (!keeps_a_real_name).then(|| says(Code::DanglingReference, reference, "still says").advise(cure))
             }
-            (Target::Found(object), _) if let Some(newer) = self.analysis.index.successor(reference, object) => {
-                self.pinned(reference, newer)
+            (Target::Found(id), _) if let Some(newer) = self.resolver.successor(Lookup::of(reference), &store[*id]) => {
+                self.pinned(reference, &store[newer])
             }
-            (Target::Found(_) | Target::LeftToKustomize(_) | Target::Moved(_), _) => {
-                let object = moved.or(link.target.objects().first().copied())?;
-                let side_effect = || {
-                    moved.filter(|_| self.analysis.mode == Mode::Run).and_then(|object| side_effect(reference, object))
-                };
-                self.missing_key(reference, object).or_else(side_effect).or_else(|| immutable(reference, object))
+            (Target::Found(_) | Target::LeftToKustomize(_) | Target::Moved(_), renamed) => {
+                let id = moved.or(ids.first().copied())?;
+                self.missing_key(reference, id)
+                    .or_else(|| side_effect(reference, renamed.filter(|_| mode == Mode::Run)?))
+                    .or_else(|| immutable(reference, &store[id]))
             }
-            (Target::Pinned(object), _) => self.pinned(reference, object),
-            (Target::Elsewhere(object), _) => self.elsewhere(reference, object),
+            (Target::Pinned(id), _) => self.pinned(reference, &store[*id]),
+            (Target::Elsewhere(id), _) => self.elsewhere(reference, &store[*id]),
             (Target::Missing, _) => self.dangling(reference),
             (Target::Supplied, _) => None,
         }
@@ -85,35 +87,32 @@ impl<'a> Judge<'a> {
 
     /// A field that no rule rewrites.
     fn suspect(&self, link: &Link<'a>, moved: Option<&Object<'a>>) -> Option<Finding> {
-        let reference = link.reference;
-        match link.target {
-            Target::Elsewhere(object) if object.name != reference.name && self.is_guess(reference, object) => {
-                Some(unlinked(
-                    reference,
-                    object,
-                    Some("Only one of the two states a namespace; pass --namespace if they land in the same one."),
-                ))
-            }
-            _ => moved.map(|object| unlinked(reference, object, None)),
-        }
+        let reference = &link.reference;
+        let Target::Elsewhere(id) = link.target else { return moved.map(|object| unlinked(reference, object, None)) };
+        let object = &self.subject.objects[id];
+        let remark = "Only one of the two states a namespace; pass --namespace if they land in the same one.";
+        (object.name != reference.name && self.is_guess(reference, object))
+            .then(|| unlinked(reference, object, Some(remark)))
     }
 
     /// Whether the two differ in namespace only because one states none, and the user has not said where it lands.
     fn is_guess(&self, reference: &Reference<'a>, object: &Object<'a>) -> bool {
-        self.analysis.config.default_namespace().0.is_none()
+        self.subject.setup.config.default_namespace().0.is_none()
             && (reference.reach.stated().is_none() || object.namespace.is_none())
     }
 
-    fn missing_key(&self, reference: &Reference<'a>, object: &Object<'a>) -> Option<Finding> {
+    fn missing_key(&mut self, reference: &Reference<'a>, id: ObjectId) -> Option<Finding> {
+        let object = &self.subject.objects[id];
         let wanted =
             reference.siblings().find(reference.rule.spec.key_field.as_deref().filter(|_| !reference.optional)?);
-        let lacking = |key: &&str| names::is_key(key) && !object.has_key(key);
+        let keys = self.keys.entry(id).or_insert_with(|| keys::keys_of(object));
+        let lacking = |key: &&str| names::is_key(key) && !keys.contains(key);
         let (node, key) = wanted.into_iter().find_map(|node| Some((node, node.text().filter(lacking)?)))?;
         // A controller may add keys to an object that the input only starts.
-        if self.analysis.index.is_produced(reference) {
+        if self.resolver.produced(Lookup::of(reference)).is_some() {
             return None;
         }
-        let cure = match suggest::nearest(key, object.keys().take(KEYS_COMPARED)) {
+        let cure = match suggest::nearest(key, keys.iter().copied().take(KEYS_COMPARED)) {
             Some(nearest) => format!("Did you mean {nearest:?}?"),
             None => "Add it, or mark the reference optional.".to_owned(),
         };
@@ -124,7 +123,7 @@ impl<'a> Judge<'a> {
 
     fn pinned(&self, reference: &Reference<'a>, object: &Object<'a>) -> Option<Finding> {
         let stem = suffix::stem(reference.name);
-        (!self.analysis.config.is_external(stem)).then(|| {
+        (!self.subject.setup.is_external(stem)).then(|| {
             says(Code::PinnedSuffix, reference, "keeps the outdated name")
                 .advise(format!("{} is now {}. Write {stem:?} to follow it.", object.label(stem), object.name))
                 .advise(format!("If the pin is deliberate, list {:?} under `external`.", reference.name))
@@ -132,12 +131,12 @@ impl<'a> Judge<'a> {
     }
 
     fn elsewhere(&self, reference: &Reference<'a>, object: &Object<'a>) -> Option<Finding> {
-        let (default, stated) = (self.analysis.config.default_namespace(), reference.reach.stated());
+        let (default, stated) = (self.subject.setup.config.default_namespace(), reference.reach.stated());
         let is_guess = self.is_guess(reference, object);
         let matters = object.is_hashed()
             || object.is_renamed()
             || (!reference.optional
-                && (self.analysis.mode == Mode::Check || self.analysis.config.checksums || !is_guess));
+                && (self.subject.mode == Mode::Check || self.subject.setup.config.checksums || !is_guess));
         let describe = |namespace: Option<&str>| match namespace {
             Some(namespace) => format!("the namespace {namespace}"),
             None => format!("no stated namespace, which counts as {}", default.apply(None)),
@@ -146,11 +145,11 @@ impl<'a> Judge<'a> {
         let finding = finding.advise(format!(
             "It looks in {}, but {} {} is in {}.",
             describe(stated),
-            object.kind,
+            object.kind.kind,
             reference.name,
             describe(object.namespace)
         ));
-        Some(match (is_guess, object.is_renamed() && self.analysis.mode == Mode::Run) {
+        Some(match (is_guess, object.is_renamed() && self.subject.mode == Mode::Run) {
             (false, _) => {
                 finding.advise("Move one of the two, or list the name under `external` if it is made elsewhere.")
             }
@@ -164,7 +163,8 @@ impl<'a> Judge<'a> {
     }
 
     fn dangling(&mut self, reference: &Reference<'a>) -> Option<Finding> {
-        let Analysis { mode, config, objects, index, .. } = self.analysis;
+        let Subject { mode, setup, objects, .. } = self.subject;
+        let default = setup.config.default_namespace();
         if self.removed.contains(&(reference.kind(), reference.name)) {
             return Some(
                 says(Code::DanglingReference, reference, "still says")
@@ -175,14 +175,17 @@ impl<'a> Judge<'a> {
         if reference.optional || reference.name.contains(['$', '{']) {
             return None;
         }
-        let candidates = objects
-            .iter()
-            .filter(|object| Kind::named(object.kind).is_some() && (mode == Mode::Check || object.is_hashed()));
-        let similar = self.similar.get_or_insert_with(|| Similar::new(candidates, config.default_namespace()));
-        let (shelf, name) = ((reference.kind(), index.namespace_of(reference)), reference.name);
+        let is_candidate = |object: &&Object<'_>| {
+            object.content_kind().is_some()
+                && object.producer().is_none()
+                && (mode == Mode::Check || object.is_hashed())
+        };
+        let candidates = objects.iter().map(|(_, object)| object).filter(is_candidate);
+        let similar = self.similar.get_or_insert_with(|| Similar::new(candidates, default));
+        let (scope, name) = ((reference.kind(), reference.reach.namespace(default)), reference.name);
         if !names::is_name(name) {
             // It may be a value that was pasted where a name belongs, so it is not shown.
-            let meant = similar.extended(shelf, name.to_lowercase().trim_matches(|edge: char| !edge.is_alphanumeric()));
+            let meant = similar.extended(scope, name.to_lowercase().trim_matches(|edge: char| !edge.is_alphanumeric()));
             let cure = meant.map_or(format!("Write the name of a {} here.", reference.kind()), |object| {
                 format!("Did you mean {}?", object.name)
             });
@@ -191,12 +194,12 @@ impl<'a> Judge<'a> {
                 .then(|| Finding::new(Code::DanglingReference, reference.place(), "holds no valid name").advise(cure));
         }
         let candidate = match mode {
-            Mode::Check => similar.nearest(shelf, name),
+            Mode::Check => similar.nearest(scope, name),
             // Only after kustomize has finished is the history of a prefix lost.
             Mode::Run => Some(
                 similar
-                    .mistyped(shelf, name)
-                    .or_else(|| similar.extended(shelf, name).filter(|object| object.naming == Naming::Proven))?,
+                    .mistyped(scope, name)
+                    .or_else(|| similar.extended(scope, name).filter(|object| object.suffix == Suffix::Verified))?,
             ),
         };
         let missing = finding::label(reference.kind(), reference.reach.stated(), name);
@@ -207,20 +210,12 @@ impl<'a> Judge<'a> {
                 .advise("If it is made elsewhere, list it under `external`."),
         )
     }
-
-    fn produced(&self, reference: &Reference<'a>) -> Option<Finding> {
-        let object = self.analysis.index.renamed_from(reference).filter(|_| !reference.frozen)?;
-        Some(
-            says(Code::ProducedName, reference, "makes its controller write")
-                .advise(format!("{} References follow that one, not the controller's.", is_now(reference, object))),
-        )
-    }
 }
 
-fn ambiguous(readings: &[Link<'_>]) -> Finding {
-    let count = readings.iter().map(|link| link.target.objects().len()).sum();
-    let candidates = finding::some_of(Link::destinations(readings).map(|object| object.label(&object.name)), count);
-    says(Code::AmbiguousReference, readings[0].reference, "says")
+fn ambiguous(links: &[Link<'_>], store: &Store<'_>) -> Finding {
+    let count = links.iter().map(|link| link.target.objects().len()).sum();
+    let candidates = finding::some_of(Link::destinations(links).map(|id| store[id].label(&store[id].name)), count);
+    says(Code::AmbiguousReference, &links[0].reference, "says")
         .advise(format!("That could be {candidates}."))
         .advise("State the namespace or the full name in the reference, or give the objects different names.")
 }

@@ -7,7 +7,8 @@ use super::request::{Options, is_stdin};
 use crate::config::ConfigFile;
 use crate::files::{self, MAX_INPUT, Root, Unreadable};
 use crate::finding::Finding;
-use crate::krm::{Host, Input, Source};
+use crate::host::Host;
+use crate::krm::{Input, Source};
 use crate::parallel;
 use crate::setup::Setup;
 
@@ -71,8 +72,7 @@ impl<'a> Settings<'a> {
         Host::detect(input, self.options.plugin_root.is_some())
     }
 
-    pub(super) fn setup<'t>(&'t self, input: &Input<'t>) -> Result<Setup<'t>, Finding> {
-        let host = self.host(input);
+    pub(super) fn setup<'t>(&'t self, input: &Input<'t>, host: Host<'t>) -> Result<Setup<'t>, Finding> {
         let (config, directory) = match &self.file {
             Some((path, source)) => {
                 let name = source.name.as_deref().filter(|_| self.options.plugin_root.is_none());

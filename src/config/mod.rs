@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::fieldspec::{Entry, glob};
+use crate::fieldspec::Entry;
 use crate::krm::DefaultNamespace;
 
 /// The configuration of secretlink. Every field is optional.
@@ -26,9 +26,9 @@ pub(crate) struct Config<'t> {
     /// The name marks generated objects in a kpt package.
     pub(crate) metadata: Metadata<'t>,
     /// Secrets to generate, as in kustomization.yaml.
-    pub(crate) secret_generator: Vec<Generator<'t>>,
+    pub(crate) secret_generator: Vec<GeneratorArgs<'t>>,
     /// ConfigMaps to generate, as in kustomization.yaml.
-    pub(crate) config_map_generator: Vec<Generator<'t>>,
+    pub(crate) config_map_generator: Vec<GeneratorArgs<'t>>,
     /// Options for all generators.
     pub(crate) generator_options: Options<'t>,
     /// Fieldspecs, inline.
@@ -62,7 +62,8 @@ pub(crate) struct Metadata<'t> {
 /// One generated Secret or ConfigMap.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", bound(deserialize = "'de: 't"))]
-pub(crate) struct Generator<'t> {
+#[schemars(rename = "Generator")]
+pub(crate) struct GeneratorArgs<'t> {
     /// The name, before its suffix.
     pub(crate) name: &'t str,
     /// Without one, the object takes the namespace of the resources that refer to it.
@@ -137,8 +138,8 @@ pub enum EnvFormat {
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 't"))]
 struct Kustomization<'t> {
     metadata: Metadata<'t>,
-    secret_generator: Vec<Generator<'t>>,
-    config_map_generator: Vec<Generator<'t>>,
+    secret_generator: Vec<GeneratorArgs<'t>>,
+    config_map_generator: Vec<GeneratorArgs<'t>>,
     generator_options: Options<'t>,
     configurations: Vec<&'t str>,
 }
@@ -167,10 +168,6 @@ struct Switches<'t> {
 impl<'t> Config<'t> {
     pub(crate) fn default_namespace(&self) -> DefaultNamespace<'t> {
         DefaultNamespace(self.default_namespace.filter(|namespace| !namespace.is_empty()))
-    }
-
-    pub(crate) fn is_external(&self, name: &str) -> bool {
-        self.external.iter().any(|pattern| glob(pattern, name))
     }
 
     /// The value of `secretlink.fn/generated-by`.

@@ -2,6 +2,7 @@
 
 mod encoding;
 pub(crate) mod suffix;
+pub(crate) mod validate;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -9,7 +10,7 @@ use std::fmt;
 pub(crate) use encoding::{decode_base64, encode_base64};
 
 use crate::finding::{Code, Finding};
-use crate::krm::Resource;
+use crate::krm::{GroupKind, Resource};
 use crate::yaml::{Node, Value};
 
 pub(crate) const OPAQUE: &str = "Opaque";
@@ -31,6 +32,14 @@ impl Kind {
 
     pub(crate) fn of(resource: &Resource<'_>) -> Option<Self> {
         Self::named(resource.kind).filter(|_| resource.group().is_empty())
+    }
+
+    pub(crate) fn of_group_kind(kind: GroupKind<'_>) -> Option<Self> {
+        Self::named(kind.kind).filter(|_| kind.group.is_empty())
+    }
+
+    pub(crate) fn group_kind(self) -> GroupKind<'static> {
+        GroupKind { group: "", kind: self.name() }
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -145,10 +154,12 @@ impl<'t> Content<'t> {
         Self { wraps: false, ..self }
     }
 
-    /// The keys of both; the newer one wins and decides the type.
-    pub(crate) fn merged(self, newer: Self) -> Self {
-        let entries = self.entries.into_iter().chain(newer.entries).collect();
-        Self { omits_empty_data: true, ..Self::new(self.kind, newer.secret_type, entries) }
+    /// Adds the keys of newer contents. The last of them wins, and decides the type.
+    pub(crate) fn merge(&mut self, newer: Vec<Self>) {
+        let Some(secret_type) = newer.last().map(|last| last.secret_type) else { return };
+        let mut entries = std::mem::take(&mut self.entries);
+        entries.extend(newer.into_iter().flat_map(|content| content.entries));
+        *self = Self { omits_empty_data: true, ..Self::new(self.kind, secret_type, entries) };
     }
 
     pub(crate) fn type_or_default(&self) -> &'t str {

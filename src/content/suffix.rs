@@ -42,7 +42,7 @@ pub(crate) fn as_written(kind: Kind, resource: &Resource<'_>) -> String {
 }
 
 /// Whether a suffix is the hash of a resource's content, in either spelling.
-pub(crate) fn proves(suffix: &str, kind: Kind, resource: &Resource<'_>) -> bool {
+pub(crate) fn is_hash_of(suffix: &str, kind: Kind, resource: &Resource<'_>) -> bool {
     let canonical = || Content::read(kind, resource).ok().map(|content| of_content(&content.canonical()));
     !resource.is_encrypted() && (as_written(kind, resource) == suffix || canonical().as_deref() == Some(suffix))
 }

@@ -62,7 +62,7 @@ impl<'a> Generations<'a> {
                 let is_proven = || {
                     Kind::of(resource)
                         .zip(suffix::split(identity.name))
-                        .is_some_and(|(kind, (_, suffix))| suffix::proves(suffix, kind, resource))
+                        .is_some_and(|(kind, (_, suffix))| suffix::is_hash_of(suffix, kind, resource))
                 };
                 family(identity).is_some_and(|family| current.contains(&family))
                     && is_proven()

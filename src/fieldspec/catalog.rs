@@ -41,9 +41,10 @@ impl<'a> Catalog<'a> {
     pub(crate) fn new(
         table: &'a Table,
         resources: impl Iterator<Item = &'a Resource<'a>> + Clone,
-        more_crds: &'a [Resource<'a>],
+        more_crds: &[Resource<'a>],
     ) -> Self {
-        let definitions = Definitions::new(more_crds.iter().chain(resources.clone()));
+        let definitions =
+            Definitions::new(more_crds.iter().chain(resources.clone().map(|resource| -> &Resource<'a> { resource })));
         let samples: HashMap<_, _> =
             resources.map(|resource| ((resource.api_version, resource.kind), resource)).collect();
         let samples: Vec<_> = samples.into_iter().collect();

@@ -1,116 +1,77 @@
-//! A Secret or ConfigMap as it will be after the run.
+//! A generated Secret or ConfigMap as it will be after the run.
 
 use std::collections::BTreeMap;
 
-use super::Generated;
-use super::generator::Source;
+use super::generator::Generator;
 use crate::config::Behavior;
 use crate::content::{Content, suffix};
 use crate::finding::Finding;
-use crate::reference::{Naming, Object, Relation};
+use crate::object::{ObjectId, Suffix};
 
-/// How much of an existing object a draft rewrites.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Extent {
-    Name,
-    /// The name and the keys.
+/// How much of an existing manifest is rewritten.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// Only its keys and values.
     Keys,
     /// All that a generator states; labels and annotations from elsewhere stay.
     Merged,
     /// The object is ours alone.
+    #[default]
     Whole,
 }
 
-pub(super) struct Draft<'a> {
-    pub(super) stem: &'a str,
-    /// The final name, once the planner has named it.
-    pub(super) name: String,
-    pub(super) naming: Naming,
-    pub(super) namespace: Option<&'a str>,
-    pub(super) labels: BTreeMap<&'a str, &'a str>,
-    pub(super) annotations: BTreeMap<&'a str, &'a str>,
-    pub(super) immutable: bool,
-    pub(super) content: Content<'a>,
+/// What is written for an object beside its name and content.
+#[derive(Default)]
+pub(crate) struct Manifest<'a> {
+    /// The name without its suffix.
+    pub(crate) stem: &'a str,
+    pub(crate) labels: BTreeMap<&'a str, &'a str>,
+    pub(crate) annotations: BTreeMap<&'a str, &'a str>,
+    pub(crate) immutable: bool,
+    pub(crate) behavior: Behavior,
+    pub(crate) extent: Extent,
+}
+
+pub(crate) struct Draft<'a> {
+    pub(crate) manifest: Manifest<'a>,
+    /// The final name, once all generators have run.
+    pub(crate) name: String,
+    pub(crate) suffix: Suffix,
+    pub(crate) namespace: Option<&'a str>,
+    pub(crate) content: Content<'a>,
+    /// What is still to be merged into the content. Merging all at once keeps thousands of merges linear.
+    pub(super) merges: Vec<Content<'a>>,
     /// The first generator that shaped it.
-    pub(super) source: Option<Source<'a>>,
-    /// The index of the object that it takes the place of.
-    pub(super) onto: Option<usize>,
-    pub(super) extent: Extent,
+    pub(super) generator: Generator<'a>,
+    /// The object of the input that it takes the place of.
+    pub(crate) replaces: Option<ObjectId>,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(stem: &'a str, naming: Naming, namespace: Option<&'a str>, content: Content<'a>) -> Self {
-        let (labels, annotations) = (BTreeMap::new(), BTreeMap::new());
-        Self {
-            stem,
-            name: String::new(),
-            naming,
-            namespace,
-            labels,
-            annotations,
-            immutable: false,
-            content,
-            source: None,
-            onto: None,
-            extent: Extent::Whole,
-        }
+    pub(super) fn new(generator: Generator<'a>, namespace: Option<&'a str>, content: Content<'a>) -> Self {
+        let manifest = Manifest { stem: generator.name(), behavior: generator.behavior(), ..Manifest::default() };
+        let (name, merges) = (String::new(), Vec::new());
+        Self { manifest, name, suffix: Suffix::New, namespace, content, merges, generator, replaces: None }
     }
 
-    pub(super) fn behavior(&self) -> Behavior {
-        self.source.map(Source::behavior).unwrap_or_default()
+    /// The content with all merges so far.
+    pub(super) fn merged_content(&mut self) -> &Content<'a> {
+        self.content.merge(std::mem::take(&mut self.merges));
+        &self.content
     }
 
     pub(super) fn final_name(&self) -> String {
-        let suffix = match self.naming {
-            Naming::Fixed => return self.stem.to_owned(),
-            // How a hand-written object spells its keys must not count.
-            Naming::Hashed if self.source.is_none() => suffix::of_content(&self.content.clone().canonical()),
-            _ => suffix::of_content(&self.content),
-        };
-        [self.stem, "-", &suffix].concat()
-    }
-
-    fn into_object(self, replaced: Option<&mut Object<'a>>) -> Object<'a> {
-        let mut object = Object::new(self.content.kind.name(), self.namespace, self.name.into());
-        (object.naming, object.content) = (self.naming, Some(self.content));
-        if let Some(replaced) = replaced {
-            object.resource = replaced.resource;
-            object.earlier = std::mem::take(&mut replaced.earlier);
-            if self.source.is_none() && replaced.name == object.name {
-                return object;
-            }
+        match self.suffix {
+            Suffix::None => self.manifest.stem.to_owned(),
+            _ => [self.manifest.stem, "-", &suffix::of_content(&self.content)].concat(),
         }
-        if self.naming != Naming::Awaited {
-            let former = [self.stem]
-                .into_iter()
-                .chain(object.resource.map(|resource| resource.name).filter(|name| *name != self.stem));
-            object.earlier.extend(former.filter(|name| *name != object.name).map(|name| (name, Relation::Replaced)));
-        }
-        object
     }
 }
 
 #[derive(Default)]
-pub(super) struct Plan<'a> {
-    pub(super) drafts: Vec<Draft<'a>>,
-    /// Indexes of objects, in order.
-    pub(super) removed: Vec<usize>,
-    pub(super) findings: Vec<Finding>,
-}
-
-impl<'a> Plan<'a> {
-    pub(super) fn apply_to(self, mut objects: Vec<Object<'a>>) -> Generated<'a> {
-        objects.reserve(self.drafts.len());
-        for draft in self.drafts {
-            match draft.onto {
-                Some(index) => objects[index] = draft.into_object(Some(&mut objects[index])),
-                None => objects.push(draft.into_object(None)),
-            }
-        }
-        let mut indexes = 0..;
-        let removed = objects
-            .extract_if(.., |_| indexes.next().is_some_and(|index| self.removed.binary_search(&index).is_ok()))
-            .collect();
-        Generated { objects, removed, findings: self.findings }
-    }
+pub(crate) struct Generated<'a> {
+    pub(crate) drafts: Vec<Draft<'a>>,
+    /// What a generator that is gone had made.
+    pub(crate) orphans: Vec<ObjectId>,
+    pub(crate) findings: Vec<Finding>,
 }

@@ -1,51 +1,47 @@
 //! One entry of `secretGenerator` or `configMapGenerator`, with its place in the configuration.
 
-use super::Context;
-use crate::config::{Behavior, Generator};
+use crate::config::{Behavior, GeneratorArgs};
 use crate::content::Kind;
 use crate::finding::{Code, Finding, Place};
+use crate::setup::Setup;
 
 /// Enough of an overlong name to recognise it.
 const SHOWN: usize = 63;
 
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(super) struct Generator<'a> {
     pub(super) kind: Kind,
-    pub(super) generator: &'a Generator<'a>,
-    index: usize,
+    pub(super) args: &'a GeneratorArgs<'a>,
+    pub(super) index: usize,
     file: Option<&'a str>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Generator<'a> {
     /// In kustomize's order.
-    pub(super) fn all(context: Context<'a>) -> Vec<Self> {
-        let lists =
-            [(Kind::ConfigMap, &context.config.config_map_generator), (Kind::Secret, &context.config.secret_generator)];
-        let sources = lists.into_iter().flat_map(|(kind, list)| {
-            list.iter().enumerate().map(move |(index, generator)| Self {
-                kind,
-                generator,
-                index,
-                file: context.config_file,
-            })
-        });
-        sources.collect()
+    pub(super) fn all(setup: &'a Setup<'a>) -> Vec<Self> {
+        let (config, file) = (&setup.config, setup.config_file);
+        let mut all = Vec::new();
+        for (kind, list) in [(Kind::ConfigMap, &config.config_map_generator), (Kind::Secret, &config.secret_generator)]
+        {
+            all.extend(list.iter().enumerate().map(|(index, args)| Self { kind, args, index, file }));
+        }
+        all
     }
 
     pub(super) fn name(self) -> &'a str {
-        self.generator.name
+        self.args.name
     }
 
     pub(super) fn behavior(self) -> Behavior {
-        self.generator.behavior.unwrap_or_default()
+        self.args.behavior.unwrap_or_default()
     }
 
     /// The namespaces that the generator states.
     pub(super) fn namespaces(self) -> impl Iterator<Item = &'a str> {
-        Some(self.generator.namespace)
+        Some(self.args.namespace)
             .filter(|namespace| !namespace.is_empty())
             .into_iter()
-            .chain(self.generator.namespaces.iter().copied())
+            .chain(self.args.namespaces.iter().copied())
     }
 
     fn list(self) -> &'static str {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::env::parse_env;
-use super::generator::Source;
+use super::generator::Generator;
 use crate::content::{Content, Entry, Kind, OPAQUE};
 use crate::files::{self, Root, Unreadable};
 use crate::finding::{Code, Finding, Place};
@@ -29,26 +29,26 @@ struct Keyed<'a> {
 }
 
 struct Gatherer<'a> {
-    source: Source<'a>,
+    generator: Generator<'a>,
     root: &'a Root,
     keyed: Vec<Keyed<'a>>,
     warnings: Vec<Finding>,
 }
 
-pub(super) fn gather<'a>(source: Source<'a>, root: &'a Root) -> Result<(Content<'a>, Vec<Finding>), Finding> {
-    let generator = source.generator;
+pub(super) fn gather<'a>(generator: Generator<'a>, root: &'a Root) -> Result<(Content<'a>, Vec<Finding>), Finding> {
+    let args = generator.args;
     let mut gatherer =
-        Gatherer { source, root, keyed: Vec::with_capacity(generator.literals.len()), warnings: Vec::new() };
-    for (index, path) in generator.envs.iter().enumerate() {
+        Gatherer { generator, root, keyed: Vec::with_capacity(args.literals.len()), warnings: Vec::new() };
+    for (index, path) in args.envs.iter().enumerate() {
         gatherer.env_file(&format!("envs[{index}]"), path)?;
     }
-    if !generator.env.is_empty() {
-        gatherer.env_file("env", generator.env)?;
+    if !args.env.is_empty() {
+        gatherer.env_file("env", args.env)?;
     }
-    for (index, literal) in generator.literals.iter().enumerate() {
+    for (index, literal) in args.literals.iter().enumerate() {
         gatherer.literal(Origin::Item("literals", index), literal)?;
     }
-    for (index, file) in generator.files.iter().enumerate() {
+    for (index, file) in args.files.iter().enumerate() {
         gatherer.file(index, file)?;
     }
     gatherer.finish()
@@ -67,12 +67,12 @@ impl<'a> Gatherer<'a> {
     fn place(&self, origin: Origin<'a>) -> Place {
         match origin {
             Origin::EnvLine(path, line) => Place::file(Some(&self.root.display(path)), Some(line)),
-            Origin::Item(list, index) => self.source.place(&format!("{list}[{index}]")),
+            Origin::Item(list, index) => self.generator.place(&format!("{list}[{index}]")),
         }
     }
 
     fn refuse(&self, origin: Origin<'a>, problem: &str) -> Finding {
-        self.source.finding_at(Code::InvalidSource, self.place(origin), problem)
+        self.generator.finding_at(Code::InvalidSource, self.place(origin), problem)
     }
 
     fn unreadable(&self, field: &str, path: &Path, from_pair: bool, problem: &Unreadable) -> Finding {
@@ -80,7 +80,7 @@ impl<'a> Gatherer<'a> {
         let is_safe = !path.contains('=') && (!from_pair || looks_like_a_file(&path));
         let subject = if is_safe { format!("{path:?}") } else { "that path".to_owned() };
         let finding = self
-            .source
+            .generator
             .finding(Code::InvalidSource, field, "cannot read a file")
             .advise(format!("The file at {subject} {problem}."));
         match problem {
@@ -103,14 +103,14 @@ impl<'a> Gatherer<'a> {
     fn env_file(&mut self, field: &str, path: &'a str) -> Result<(), Finding> {
         let bytes = self.root.read(path, MAX_FILE).and_then(files::without_utf16);
         let bytes = bytes.map_err(|problem| self.unreadable(field, path.as_ref(), false, &problem))?;
-        let variables = parse_env(&bytes, self.source.generator.env_format.unwrap_or_default()).map_err(|error| {
+        let variables = parse_env(&bytes, self.generator.args.env_format.unwrap_or_default()).map_err(|error| {
             self.refuse(Origin::EnvLine(path, error.line), &format!("has an env line that {}", error.problem))
                 .advise(error.cure)
         })?;
         for variable in variables {
             let origin = Origin::EnvLine(path, variable.line);
             if let Some(doubt) = variable.doubt {
-                let finding = self.source.finding_at(
+                let finding = self.generator.finding_at(
                     Code::EnvValue,
                     self.place(origin),
                     &format!("has an env line that {doubt}"),
@@ -188,9 +188,9 @@ impl<'a> Gatherer<'a> {
                 .refuse(second.origin, &format!("gives {key} a second time"))
                 .advise(format!("The first is at {earlier}. Remove one.")));
         }
-        let stated = Some(self.source.generator.secret_type).filter(|stated| !stated.is_empty());
-        let secret_type = (self.source.kind == Kind::Secret).then(|| stated.unwrap_or(OPAQUE));
+        let stated = Some(self.generator.args.secret_type).filter(|stated| !stated.is_empty());
+        let secret_type = (self.generator.kind == Kind::Secret).then(|| stated.unwrap_or(OPAQUE));
         let entries = self.keyed.into_iter().map(|keyed| keyed.entry).collect();
-        Ok((Content::new(self.source.kind, secret_type, entries), self.warnings))
+        Ok((Content::new(self.generator.kind, secret_type, entries), self.warnings))
     }
 }

@@ -7,8 +7,6 @@ pub(crate) const IGNORE: &str = "secretlink.fn/ignore";
 pub(crate) const BEHAVIOR: &str = "kustomize.config.k8s.io/behavior";
 pub(crate) const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
 pub(crate) const NEEDS_HASH: &str = "kustomize.config.k8s.io/needs-hash";
-pub(crate) const AWAITS_HASH: &str = "internal.config.kubernetes.io/needsHashSuffix";
-pub(crate) const GENERATOR_BEHAVIOR: &str = "internal.config.kubernetes.io/generatorBehavior";
 
 pub(crate) const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 pub(crate) const PACKAGE_PATH: &str = "internal.config.kubernetes.io/package-path";

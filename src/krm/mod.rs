@@ -1,19 +1,15 @@
-//! Resources, the three input forms, and which host is calling.
+//! Resources and the three input forms.
 
 pub(crate) mod annotation;
-mod history;
-mod host;
 mod input;
 pub(crate) mod names;
 mod output;
 mod resource;
 mod source;
 
-pub(crate) use history::History;
-pub(crate) use host::{Host, Package};
 pub(crate) use input::Input;
 pub(crate) use output::Output;
-pub(crate) use resource::Resource;
+pub(crate) use resource::{GroupKind, Resource};
 pub(crate) use source::Source;
 
 /// Where a resource without a namespace will land.

@@ -4,6 +4,18 @@ use super::{Source, annotation};
 use crate::finding::{Place, ResourceRef};
 use crate::yaml::Node;
 
+/// A kind with its API group, which is empty for the core group.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct GroupKind<'t> {
+    pub(crate) kind: &'t str,
+    pub(crate) group: &'t str,
+}
+
+impl GroupKind<'_> {
+    /// The group of a target whose fieldspec states none.
+    pub(crate) const ANY_GROUP: &'static str = "*";
+}
+
 pub(crate) struct Resource<'t> {
     pub(crate) node: Node<'t>,
     pub(crate) api_version: &'t str,
@@ -38,6 +50,10 @@ impl<'t> Resource<'t> {
         self.api_version.split_once('/').map_or("", |(group, _)| group)
     }
 
+    pub(crate) fn group_kind(&self) -> GroupKind<'t> {
+        GroupKind { group: self.group(), kind: self.kind }
+    }
+
     pub(crate) fn version(&self) -> &'t str {
         self.api_version.split_once('/').map_or(self.api_version, |(_, version)| version)
     }
@@ -52,7 +68,16 @@ impl<'t> Resource<'t> {
 
     /// Whether its references stay as they are.
     pub(crate) fn opts_out(&self) -> bool {
-        self.is_annotated(annotation::IGNORE) || self.is_annotated(annotation::LOCAL_CONFIG)
+        self.is_annotated(annotation::IGNORE) || self.is_local()
+    }
+
+    /// Whether it only configures the build, and never reaches a cluster.
+    pub(crate) fn is_local(&self) -> bool {
+        self.is_annotated(annotation::LOCAL_CONFIG)
+    }
+
+    pub(crate) fn asks_for_hash(&self) -> bool {
+        self.is_annotated(annotation::NEEDS_HASH)
     }
 
     pub(crate) fn is_encrypted(&self) -> bool {

@@ -1,26 +1,17 @@
-//! The walk that finds references, and the index that resolves them. Every command uses these two.
+//! The walk that finds the references of each resource.
 
-mod index;
-mod kustomize;
-mod names;
-mod object;
 mod reach;
-mod similar;
-mod target;
 mod walk;
 
 use std::ops::Range;
 
-pub(crate) use index::Index;
-pub(crate) use object::{Naming, Object, Relation};
 pub(crate) use reach::Reach;
-pub(crate) use similar::Similar;
-pub(crate) use target::{Link, Target};
 pub(crate) use walk::find_references;
 
+use crate::content::Kind;
 use crate::fieldspec::{Rule, Siblings};
 use crate::finding::Place;
-use crate::krm::Resource;
+use crate::krm::{GroupKind, Resource};
 use crate::yaml::Node;
 
 /// One name in one field, as one rule reads it.
@@ -52,6 +43,12 @@ impl<'a> Reference<'a> {
 
     pub(crate) fn kind(&self) -> &'a str {
         &self.rule.target
+    }
+
+    /// Secret and ConfigMap are those of the core group, unless the rule states another.
+    pub(crate) fn target_kind(&self) -> GroupKind<'a> {
+        let implied = if Kind::named(self.kind()).is_some() { "" } else { GroupKind::ANY_GROUP };
+        GroupKind { group: self.rule.target_group.as_deref().unwrap_or(implied), kind: self.kind() }
     }
 
     pub(crate) fn siblings(&self) -> Siblings<'a> {

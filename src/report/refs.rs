@@ -6,12 +6,12 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::tame;
-use crate::check::Analysis;
 use crate::content::Kind;
 use crate::fieldspec::{Action, Format, Tier};
 use crate::finding::{self, ResourceRef};
 use crate::krm::names;
-use crate::reference::{Link, Target};
+use crate::object::Store;
+use crate::resolve::{Link, Target};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 struct Identity<'a> {
@@ -61,15 +61,11 @@ impl State {
     }
 }
 
-fn describe<'a>(link: &Link<'a>) -> Option<Use<'a>> {
-    let (reference, rule) = (link.reference, link.reference.rule);
-    let object = match &link.target {
-        // As it stands, an earlier name names nothing, unless a generator is yet to make the object.
-        Target::Moved(objects) => {
-            objects.first().filter(|object| object.resource.is_none() || object.name == reference.name)
-        }
-        target => target.objects().first(),
-    };
+fn describe<'a>(link: &Link<'a>, store: &'a Store<'a>) -> Option<Use<'a>> {
+    let (reference, rule) = (&link.reference, link.reference.rule);
+    // As it stands, an earlier name names nothing, unless a generator is yet to make the object.
+    let object = (link.target.objects().first().map(|id| &store[*id]))
+        .filter(|object| !link.is_moved() || object.is_new() || object.name == reference.name);
     let state = match (object, &link.target) {
         (Some(_), _) => State::Present,
         (None, Target::Supplied) => State::Supplied,
@@ -97,12 +93,13 @@ fn describe<'a>(link: &Link<'a>) -> Option<Use<'a>> {
 }
 
 impl<'a> Graph<'a> {
-    pub(crate) fn new(analysis: Analysis<'a>) -> Self {
-        let objects = analysis.objects.iter().filter(|object| Kind::named(object.kind).is_some());
+    pub(crate) fn new(store: &'a Store<'a>, links: &[Link<'a>]) -> Self {
+        let objects = store.iter().map(|(_, object)| object);
+        let objects = objects.filter(|object| object.content_kind().is_some() && object.producer().is_none());
         Self {
-            uses: analysis.links.iter().filter_map(describe).collect(),
+            uses: links.iter().filter_map(|link| describe(link, store)).collect(),
             objects: objects
-                .map(|object| Identity { kind: object.kind, name: &object.name, namespace: object.namespace })
+                .map(|object| Identity { kind: object.kind.kind, name: &object.name, namespace: object.namespace })
                 .collect(),
         }
     }

@@ -20,7 +20,10 @@ pub(super) struct Definition<'t> {
 }
 
 impl<'t> Definitions<'t> {
-    pub(super) fn new(resources: impl Iterator<Item = &'t Resource<'t>>) -> Self {
+    pub(super) fn new<'r>(resources: impl Iterator<Item = &'r Resource<'t>>) -> Self
+    where
+        't: 'r,
+    {
         let definitions = resources.filter(|resource| resource.kind == "CustomResourceDefinition").filter_map(|crd| {
             let spec = crd.node.get("spec")?;
             Some(((spec.text_at("group")?, spec.get("names")?.text_at("kind")?), Definition { name: crd.name, spec }))

@@ -1,16 +1,12 @@
 //! Reads env files as kustomize does wherever it loses nothing, and as they were meant elsewhere.
 
-use super::dotenv;
+mod dotenv;
+mod line;
+
+use line::{EnvError, Lines, text};
+
 use crate::config::EnvFormat;
 use crate::krm::names;
-
-/// A line that cannot be read. It says why, never what the line holds.
-#[derive(Debug, PartialEq, Eq)]
-pub struct EnvError {
-    pub(super) line: usize,
-    pub(super) problem: &'static str,
-    pub(super) cure: &'static str,
-}
 
 /// One variable.
 pub struct Variable {
@@ -23,17 +19,6 @@ pub struct Variable {
     pub(super) doubt: Option<&'static str>,
     /// It reads as `KEY=value`, so the key is no stray piece of a secret.
     pub(super) is_assignment: bool,
-}
-
-/// The lines that remain, each with its number.
-pub(super) type Lines<'a> = std::vec::IntoIter<(usize, &'a [u8])>;
-
-pub(super) fn text(line: usize, bytes: &[u8]) -> Result<&str, EnvError> {
-    str::from_utf8(bytes).map_err(|_| EnvError {
-        line,
-        problem: "is not UTF-8",
-        cure: "Save the file as UTF-8, or put binary data under files.",
-    })
 }
 
 /// Reads UTF-8 text.

@@ -5,9 +5,9 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::{Naming, Object};
 use crate::content::suffix;
 use crate::krm::DefaultNamespace;
+use crate::object::{Object, Suffix};
 use crate::suggest;
 
 /// Up to this many objects in a namespace are all compared, which also finds larger slips.
@@ -16,16 +16,16 @@ const FEW: usize = 64;
 const MAX_PARTS: usize = 10;
 
 /// A kind in a namespace, or in any.
-type Shelf<'a> = (&'a str, Option<&'a str>);
+type Scope<'a> = (&'a str, Option<&'a str>);
 
 pub(crate) struct Similar<'a> {
-    shelves: HashMap<Shelf<'a>, Vec<&'a Object<'a>>>,
-    /// Built for a shelf when it is first asked.
-    indexes: HashMap<Shelf<'a>, ShelfIndex<'a>>,
+    by_scope: HashMap<Scope<'a>, Vec<&'a Object<'a>>>,
+    /// Built for a scope when it is first asked.
+    indexes: HashMap<Scope<'a>, NameIndex<'a>>,
 }
 
 #[derive(Default)]
-struct ShelfIndex<'a> {
+struct NameIndex<'a> {
     /// By the hash of the name and of each way to drop one character. Two names one slip apart share such a hash.
     slips: HashMap<u64, &'a Object<'a>>,
     /// By each run of the name's dash-separated parts: what it was before a prefix or suffix.
@@ -33,7 +33,7 @@ struct ShelfIndex<'a> {
 }
 
 fn stem<'a>(object: &'a Object<'a>) -> &'a str {
-    if object.naming == Naming::Fixed { &object.name } else { suffix::stem(&object.name) }
+    if object.suffix == Suffix::None { &object.name } else { suffix::stem(&object.name) }
 }
 
 fn slips(name: &str) -> impl Iterator<Item = u64> {
@@ -56,19 +56,19 @@ fn cores(name: &str) -> impl Iterator<Item = &str> {
 
 impl<'a> Similar<'a> {
     pub(crate) fn new(objects: impl Iterator<Item = &'a Object<'a>>, default: DefaultNamespace<'a>) -> Self {
-        let mut shelves: HashMap<Shelf<'a>, Vec<_>> = HashMap::default();
+        let mut by_scope: HashMap<Scope<'a>, Vec<_>> = HashMap::default();
         for object in objects {
             for namespace in [Some(default.apply(object.namespace)), None] {
-                shelves.entry((object.kind, namespace)).or_default().push(object);
+                by_scope.entry((object.kind.kind, namespace)).or_default().push(object);
             }
         }
-        Self { shelves, indexes: HashMap::default() }
+        Self { by_scope, indexes: HashMap::default() }
     }
 
-    fn index(&mut self, shelf: Shelf<'a>) -> &ShelfIndex<'a> {
-        self.indexes.entry(shelf).or_insert_with(|| {
-            let mut index = ShelfIndex::default();
-            for object in self.shelves.get(&shelf).into_iter().flatten().rev() {
+    fn index(&mut self, scope: Scope<'a>) -> &NameIndex<'a> {
+        self.indexes.entry(scope).or_insert_with(|| {
+            let mut index = NameIndex::default();
+            for object in self.by_scope.get(&scope).into_iter().flatten().rev() {
                 index.slips.extend(slips(stem(object)).map(|hash| (hash, *object)));
                 index.cores.extend(cores(stem(object)).map(|core| (core, *object)));
             }
@@ -77,29 +77,29 @@ impl<'a> Similar<'a> {
     }
 
     /// An object whose name is this one with a prefix or suffix.
-    pub(crate) fn extended(&mut self, shelf: Shelf<'a>, name: &str) -> Option<&'a Object<'a>> {
-        self.index(shelf).cores.get(suffix::stem(name)).copied()
+    pub(crate) fn extended(&mut self, scope: Scope<'a>, name: &str) -> Option<&'a Object<'a>> {
+        self.index(scope).cores.get(suffix::stem(name)).copied()
     }
 
     /// An object whose name is one slip away, where the slip is not just another number.
-    pub(crate) fn mistyped(&mut self, shelf: Shelf<'a>, name: &str) -> Option<&'a Object<'a>> {
+    pub(crate) fn mistyped(&mut self, scope: Scope<'a>, name: &str) -> Option<&'a Object<'a>> {
         let letters = |name: &str| name.bytes().filter(u8::is_ascii_alphabetic).collect::<Vec<_>>();
         let is_slip = |object: &&'a Object<'a>| {
             strsim::osa_distance(name, stem(object)) <= 1 && letters(name) != letters(stem(object))
         };
-        self.close(shelf, name).into_iter().find(is_slip).filter(|_| name.len() > 3)
+        self.close(scope, name).into_iter().find(is_slip).filter(|_| name.len() > 3)
     }
 
     /// The best guess of any sort.
-    pub(crate) fn nearest(&mut self, shelf: Shelf<'a>, name: &str) -> Option<&'a Object<'a>> {
-        let few = self.shelves.get(&shelf).filter(|objects| objects.len() <= FEW).cloned();
-        let candidates = few.unwrap_or_else(|| self.close(shelf, name));
+    pub(crate) fn nearest(&mut self, scope: Scope<'a>, name: &str) -> Option<&'a Object<'a>> {
+        let few = self.by_scope.get(&scope).filter(|objects| objects.len() <= FEW).cloned();
+        let candidates = few.unwrap_or_else(|| self.close(scope, name));
         let nearest = suggest::nearest(suffix::stem(name), candidates.iter().map(|object| stem(object)));
-        candidates.iter().copied().find(|object| Some(stem(object)) == nearest).or_else(|| self.extended(shelf, name))
+        candidates.iter().copied().find(|object| Some(stem(object)) == nearest).or_else(|| self.extended(scope, name))
     }
 
-    fn close(&mut self, shelf: Shelf<'a>, name: &str) -> Vec<&'a Object<'a>> {
-        let index = self.index(shelf);
+    fn close(&mut self, scope: Scope<'a>, name: &str) -> Vec<&'a Object<'a>> {
+        let index = self.index(scope);
         slips(name).filter_map(|hash| index.slips.get(&hash).copied()).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Values under `envFormat: dotenv`.
 
-use super::env::{self, EnvError, Lines};
+use super::line::{EnvError, Lines, text};
 
 /// Where a `#` after a blank starts a comment.
 pub(super) fn comment_start(raw: &str) -> Option<usize> {
@@ -29,7 +29,7 @@ pub(super) fn value(start: usize, raw: &str, lines: &mut Lines<'_>) -> Result<St
                 let unclosed =
                     EnvError { line: start, problem: "opens a quote that is never closed", cure: "Close the quote." };
                 let (number, bytes) = lines.next().ok_or(unclosed)?;
-                (line, characters) = (number, env::text(number, bytes)?.chars());
+                (line, characters) = (number, text(number, bytes)?.chars());
                 value.push('\n');
             }
         }

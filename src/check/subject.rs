@@ -1,0 +1,21 @@
+//! What the checks look at.
+
+use crate::object::Store;
+use crate::resolve::Link;
+use crate::setup::Setup;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// The links are being made. Only what touches the input's objects is reported.
+    Run,
+    /// The input is judged as it stands.
+    Check,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub(crate) mode: Mode,
+    pub(crate) setup: &'a Setup<'a>,
+    pub(crate) objects: &'a Store<'a>,
+    pub(crate) links: &'a [Link<'a>],
+}

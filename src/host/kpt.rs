@@ -1,0 +1,62 @@
+//! kpt packages: which resources belong to the one that is being rendered, and where new objects are stored.
+
+use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::krm::{Resource, annotation};
+
+pub(super) fn comes_from_kpt(resource: &Resource<'_>) -> bool {
+    resource.package_file().is_some() || resource.annotation(annotation::SEQUENCE_INDENT).is_some()
+}
+
+/// The package whose pipeline runs. It sees the resources of its subpackages too.
+pub(crate) struct Package<'t> {
+    /// Known under `kpt fn render` only.
+    pub(crate) directory: Option<&'t str>,
+    /// Under `kpt fn eval` only their Kptfiles give subpackages away.
+    subpackages: HashSet<&'t Path>,
+}
+
+impl<'t> Package<'t> {
+    pub(super) fn new(resources: &[Resource<'t>], config: Option<&Resource<'t>>) -> Self {
+        let directory_of = |resource: &Resource<'t>| resource.annotation(annotation::PACKAGE_PATH);
+        let outermost = || resources.iter().filter_map(directory_of).min_by_key(|directory| directory.len());
+        let kptfiles = resources.iter().filter(|resource| resource.kind == "Kptfile");
+        let directories = kptfiles.filter_map(|kptfile| Path::new(kptfile.package_file()?).parent());
+        Self {
+            directory: config.and_then(directory_of).or_else(outermost),
+            subpackages: directories.filter(|directory| !directory.as_os_str().is_empty()).collect(),
+        }
+    }
+
+    pub(super) fn owns(&self, resource: &Resource<'_>) -> bool {
+        let file = Path::new(resource.package_file().unwrap_or_default());
+        resource.annotation(annotation::PACKAGE_PATH).is_none_or(|directory| Some(directory) == self.directory)
+            && !file.ancestors().any(|directory| self.subpackages.contains(directory))
+    }
+}
+
+/// Gives each new object of a package a file that does not change with its suffix.
+pub(crate) struct PackageFiles {
+    next_index: HashMap<String, usize>,
+}
+
+impl PackageFiles {
+    pub(crate) fn new(package: &Package<'_>, resources: &[Resource<'_>]) -> Self {
+        let mut next_index: HashMap<String, usize> = HashMap::default();
+        for path in resources.iter().filter(|resource| package.owns(resource)).filter_map(Resource::package_file) {
+            *next_index.entry(path.to_owned()).or_default() += 1;
+        }
+        Self { next_index }
+    }
+
+    /// The annotations that tell kpt where to store an object.
+    pub(crate) fn place(&mut self, kind: &str, stem: &str) -> Vec<(&'static str, String)> {
+        let path = format!("{}_{stem}.yaml", kind.to_lowercase());
+        let next = self.next_index.entry(path.clone()).or_default();
+        let index = next.to_string();
+        *next += 1;
+        [annotation::PATH.map(|key| (key, path.clone())), annotation::INDEX.map(|key| (key, index.clone()))].concat()
+    }
+}

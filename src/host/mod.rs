@@ -1,0 +1,75 @@
+//! Who is calling, and what that means for a run. The rest of the program asks the questions below and never tests for
+//! a particular host. docs/hosts.md describes each one.
+
+mod kpt;
+mod kustomize;
+
+pub(crate) use kpt::{Package, PackageFiles};
+pub(crate) use kustomize::History;
+
+use crate::krm::{Input, Resource, annotation};
+
+pub(crate) struct Host<'t>(Caller<'t>);
+
+enum Caller<'t> {
+    /// A pipe, files, or a ResourceList that no known host wrote.
+    Filter,
+    /// kustomize, under `transformers:`.
+    Transformer,
+    /// kustomize, under `generators:`. The input holds no resources.
+    Generator,
+    Kpt(Package<'t>),
+}
+
+impl<'t> Host<'t> {
+    /// `legacy_plugin` says that kustomize has started us as a legacy exec plugin.
+    pub(crate) fn detect(input: &Input<'t>, legacy_plugin: bool) -> Self {
+        let resources = &input.resources;
+        let config = input.function_config().and_then(|config| Resource::new(config, input.sources.first()?));
+        let is_config =
+            |item: &Resource<'_>| config.as_ref().is_some_and(|config| config.reference() == item.reference());
+        Self(if resources.iter().any(|item| item.annotation(annotation::KUSTOMIZE_ID).is_some()) {
+            Caller::Transformer
+        } else if input.resource_list().is_some() && resources.iter().chain(&config).any(kpt::comes_from_kpt) {
+            Caller::Kpt(Package::new(resources, config.as_ref()))
+        } else if (legacy_plugin && resources.is_empty()) || matches!(&resources[..], [item] if is_config(item)) {
+            Caller::Generator
+        } else {
+            Caller::Filter
+        })
+    }
+
+    /// Whether the host adds suffixes and fixes the references that it knows after we are done.
+    pub(crate) fn hashes_later(&self) -> bool {
+        matches!(self.0, Caller::Transformer)
+    }
+
+    /// Whether resources say which names and namespaces they had before, so that references can follow.
+    pub(crate) fn follows_history(&self) -> bool {
+        matches!(self.0, Caller::Transformer)
+    }
+
+    /// Whether the host only wants new objects, which it then merges and names itself.
+    pub(crate) fn finishes_objects(&self) -> bool {
+        matches!(self.0, Caller::Generator)
+    }
+
+    /// Whether the output is stored and becomes the next run's input.
+    pub(crate) fn keeps_output(&self) -> bool {
+        self.package().is_some()
+    }
+
+    /// Whether the host shows a ResourceList's `results` to the user.
+    pub(crate) fn shows_results(&self) -> bool {
+        self.package().is_some()
+    }
+
+    /// Whether a resource is in the care of this run. One of a kpt subpackage is not.
+    pub(crate) fn owns(&self, resource: &Resource<'_>) -> bool {
+        self.package().is_none_or(|package| package.owns(resource))
+    }
+
+    pub(crate) fn package(&self) -> Option<&Package<'t>> {
+        if let Caller::Kpt(package) = &self.0 { Some(package) } else { None }
+    }
+}

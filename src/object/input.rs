@@ -1,0 +1,82 @@
+//! Finds the objects that an input holds, and those that it makes controllers write.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+
+use super::model::{Object, Origin, Relation, Suffix};
+use crate::content::{Kind, suffix};
+use crate::fieldspec::Action;
+use crate::host::History;
+use crate::krm::{Resource, annotation};
+use crate::parallel;
+use crate::reference::Reference;
+
+/// The Secrets and ConfigMaps, the resources of any other kind that something refers to, and what controllers write.
+pub(crate) fn objects_of<'a>(resources: &'a [Resource<'a>], references: &[Reference<'a>]) -> Vec<Object<'a>> {
+    let other_kinds: HashSet<&str> =
+        references.iter().map(Reference::kind).filter(|kind| Kind::named(kind).is_none()).collect();
+    let mut objects = parallel::gather(resources, |resource, objects| {
+        if Kind::of(resource).is_some() || other_kinds.contains(resource.kind) {
+            let object = from_manifest(resource);
+            // Local configuration never reaches the cluster, but what we made or hash must be found again.
+            if !resource.is_local() || object.is_hashed() || object.history().generated || is_marked(resource) {
+                objects.push(object);
+            }
+        }
+    });
+    for reference in references {
+        if reference.rule.action() == Action::Produces && !reference.resource.is_local() {
+            objects.extend(produced_by(reference));
+        }
+    }
+    objects
+}
+
+/// Whether an annotation shows that a suffix on this resource comes from us.
+fn is_marked(resource: &Resource<'_>) -> bool {
+    resource.asks_for_hash() || resource.annotation(annotation::GENERATED_BY).is_some()
+}
+
+fn from_manifest<'a>(resource: &'a Resource<'a>) -> Object<'a> {
+    let mut object =
+        Object::new(resource.group_kind(), resource.namespace, resource.name.into(), Origin::Manifest(resource));
+    let history = History::of(resource);
+    let mut former: Vec<_> = history.names.iter().map(|name| (*name, Relation::History)).collect();
+    match Kind::of(resource) {
+        Some(kind) if history.awaits_hash => {
+            object.name = format!("{}-{}", resource.name, suffix::as_written(kind, resource)).into();
+            object.suffix = Suffix::Pending;
+            former.push((resource.name, Relation::History));
+        }
+        // A prefix or suffix from an overlay does not undo what an inner layer has hashed.
+        Some(kind) => {
+            for name in history.names.iter().copied().chain([resource.name]) {
+                if let Some((stem, suffix)) = suffix::split(name)
+                    && suffix::is_hash_of(suffix, kind, resource)
+                {
+                    former.push((stem, Relation::Stem));
+                    object.suffix = if name == resource.name { Suffix::Verified } else { object.suffix };
+                }
+            }
+        }
+        None => {}
+    }
+    if is_marked(resource) {
+        former.push((suffix::stem(resource.name), Relation::MarkedStem));
+    }
+    former.sort_unstable();
+    former.dedup();
+    object.former_names = former.into_iter().map(|(name, relation)| (name.into(), relation)).collect();
+    object.history = (history != History::NONE).then(|| history.into());
+    object
+}
+
+fn produced_by<'a>(reference: &Reference<'a>) -> impl Iterator<Item = Object<'a>> {
+    let templates = &reference.rule.spec.names;
+    let derived = templates.iter().map(|template| Cow::Owned(template.replace("{}", reference.name)));
+    let in_every_namespace = reference.reach.is_anywhere();
+    let origin = Origin::Producer { resource: reference.resource, field: reference.node, in_every_namespace };
+    let names = derived.chain(templates.is_empty().then_some(reference.name.into()));
+    names.map(move |name| Object::new(reference.target_kind(), reference.reach.stated(), name, origin))
+}
