@@ -15,7 +15,7 @@ pub(crate) const MAX_INPUT: usize = 512 << 20;
 pub(crate) enum Unreadable {
     #[error("does not exist")]
     Missing,
-    #[error("lies outside the configuration's directory; move it, or pass --load-restrictor LoadRestrictionsNone")]
+    #[error("lies outside the directory where paths start; move it, or pass --load-restrictor LoadRestrictionsNone")]
     Outside,
     #[error("is not a regular file")]
     Special,
@@ -132,6 +132,10 @@ impl Root {
             true => Err(Unreadable::Special),
             false => Err(Unreadable::Outside),
         }
+    }
+
+    pub(crate) fn is_directory(&self, path: impl AsRef<Path>) -> bool {
+        self.directory.join(path).is_dir()
     }
 
     pub(crate) fn read(&self, path: impl AsRef<Path>, limit: usize) -> Result<Vec<u8>, Unreadable> {

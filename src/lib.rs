@@ -18,6 +18,7 @@ mod krm;
 mod manifest;
 mod object;
 mod parallel;
+mod paths;
 mod plan;
 mod reference;
 mod report;

@@ -6,6 +6,7 @@ use crate::files::{MAX_INPUT, Root, Unreadable};
 use crate::finding::{Code, Finding, Place};
 use crate::host::Host;
 use crate::krm::{Input, Resource, Source, annotation};
+use crate::paths::Paths;
 
 pub(crate) struct Setup<'t> {
     pub(crate) config: Config<'t>,
@@ -22,9 +23,12 @@ impl<'t> Setup<'t> {
         let mut findings = Vec::new();
         let mut config = file.map(|file| file.load(&mut findings)).transpose()?.unwrap_or_default();
         let config_file = file.and_then(|file| file.name);
+        let paths = Paths { root: &root, host: &host, has_config_file: config_file.is_some() };
         let unreadable = |field: &str, path: &str, problem: Unreadable| {
             let place = Place { field: Some(field.to_owned()), ..Place::file(config_file, None) };
-            Finding::new(Code::InvalidConfig, place, format!("the file {path:?} {problem}"))
+            let finding =
+                Finding::new(Code::InvalidConfig, place, "the configuration names a file that cannot be read");
+            paths.explain(finding, path.as_ref(), &problem)
         };
         let read = |field: &str, path: &str| {
             let bytes = root.read(path, MAX_INPUT).map_err(|problem| unreadable(field, path, problem))?;
@@ -34,18 +38,19 @@ impl<'t> Setup<'t> {
         let mut inline = File::default();
         inline.name_reference = std::mem::take(&mut config.name_reference);
         let mut fieldspecs = vec![("nameReference".to_owned(), inline)];
-        for path in &config.configurations {
-            let source = read("configurations", path)?;
+        for (index, path) in config.configurations.iter().enumerate() {
+            let source = read(&format!("configurations[{index}]"), path)?;
             for document in source.documents() {
                 fieldspecs
                     .push(((*path).to_owned(), ConfigFile { root: document, name: source.name.as_deref() }.read()?));
             }
         }
         let mut crds = Vec::new();
-        for path in &config.crds {
-            for file in root.manifests(path).map_err(|problem| unreadable("crds", path, problem))? {
+        for (index, path) in config.crds.iter().enumerate() {
+            let field = format!("crds[{index}]");
+            for file in root.manifests(path).map_err(|problem| unreadable(&field, path, problem))? {
                 let from_directory = file.as_os_str() != *path;
-                crds.push(Source { from_directory, ..read("crds", &file.to_string_lossy())? });
+                crds.push(Source { from_directory, ..read(&field, &file.to_string_lossy())? });
             }
         }
         let table = Table::new(fieldspecs, config.inference.unwrap_or(true))?;
@@ -56,6 +61,10 @@ impl<'t> Setup<'t> {
     pub(crate) fn catalog<'a>(&'a self, inputs: &[&'a Input<'a>]) -> Result<Catalog<'a>, Finding> {
         let crds = Input::read(&self.crds)?;
         Ok(Catalog::new(&self.table, inputs.iter().flat_map(|input| &input.resources), &crds.resources))
+    }
+
+    pub(crate) fn paths(&self) -> Paths<'_> {
+        Paths { root: &self.root, host: &self.host, has_config_file: self.config_file.is_some() }
     }
 
     pub(crate) fn is_external(&self, name: &str) -> bool {

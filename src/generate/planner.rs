@@ -23,7 +23,7 @@ pub(crate) fn generate<'a>(setup: &'a Setup<'a>, store: &Store<'a>, references: 
     let referrers = Referrers::new(setup, store, &generators, references);
     let earlier_pass = EarlierPass::new(setup, store, &generators);
     let contents = parallel::map(&generators, |generator| {
-        validate::generator(*generator).and_then(|()| sources::gather(*generator, &setup.root))
+        validate::generator(*generator).and_then(|()| sources::gather(*generator, setup.paths()))
     });
     let (by_identity, by_target) = Default::default();
     let mut planner = Planner { setup, store, generated: Generated::default(), by_identity, by_target };

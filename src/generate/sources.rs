@@ -6,9 +6,10 @@ use std::path::Path;
 use super::env::parse_env;
 use super::generator::Generator;
 use crate::content::{Content, Entry, Kind, OPAQUE};
-use crate::files::{self, Root, Unreadable};
+use crate::files::{self, Unreadable};
 use crate::finding::{Code, Finding, Place};
 use crate::krm::names;
+use crate::paths::Paths;
 
 /// Far more than an object can hold, as an env file may be mostly comments.
 const MAX_FILE: usize = 16 << 20;
@@ -30,15 +31,15 @@ struct Keyed<'a> {
 
 struct Gatherer<'a> {
     generator: Generator<'a>,
-    root: &'a Root,
+    paths: Paths<'a>,
     keyed: Vec<Keyed<'a>>,
     warnings: Vec<Finding>,
 }
 
-pub(super) fn gather<'a>(generator: Generator<'a>, root: &'a Root) -> Result<(Content<'a>, Vec<Finding>), Finding> {
+pub(super) fn gather<'a>(generator: Generator<'a>, paths: Paths<'a>) -> Result<(Content<'a>, Vec<Finding>), Finding> {
     let args = generator.args;
     let mut gatherer =
-        Gatherer { generator, root, keyed: Vec::with_capacity(args.literals.len()), warnings: Vec::new() };
+        Gatherer { generator, paths, keyed: Vec::with_capacity(args.literals.len()), warnings: Vec::new() };
     for (index, path) in args.envs.iter().enumerate() {
         gatherer.env_file(&format!("envs[{index}]"), path)?;
     }
@@ -54,19 +55,10 @@ pub(super) fn gather<'a>(generator: Generator<'a>, root: &'a Root) -> Result<(Co
     gatherer.finish()
 }
 
-/// `files: [KEY=password]` is a common slip, so a path from a pair is shown only if it looks like a file's.
-fn looks_like_a_file(path: &str) -> bool {
-    const EXTENSIONS: &str =
-        "txt pem crt cer key pub p12 jks json yaml yml toml xml ini env conf cfg properties sh sql bin";
-    let is_known = |(_, extension): (&str, &str)| EXTENSIONS.split(' ').any(|known| known == extension);
-    path.rsplit_once('.').is_some_and(is_known)
-        && path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._/ ".contains(&byte))
-}
-
 impl<'a> Gatherer<'a> {
     fn place(&self, origin: Origin<'a>) -> Place {
         match origin {
-            Origin::EnvLine(path, line) => Place::file(Some(&self.root.display(path)), Some(line)),
+            Origin::EnvLine(path, line) => Place::file(Some(&self.paths.root.display(path)), Some(line)),
             Origin::Item(list, index) => self.generator.place(&format!("{list}[{index}]")),
         }
     }
@@ -75,21 +67,8 @@ impl<'a> Gatherer<'a> {
         self.generator.finding_at(Code::InvalidSource, self.place(origin), problem)
     }
 
-    fn unreadable(&self, field: &str, path: &Path, from_pair: bool, problem: &Unreadable) -> Finding {
-        let path = path.to_string_lossy();
-        let is_safe = !path.contains('=') && (!from_pair || looks_like_a_file(&path));
-        let subject = if is_safe { format!("{path:?}") } else { "that path".to_owned() };
-        let finding = self
-            .generator
-            .finding(Code::InvalidSource, field, "cannot read a file")
-            .advise(format!("The file at {subject} {problem}."));
-        match problem {
-            Unreadable::Missing if !is_safe => finding.advise("A value goes under literals; here a path is expected."),
-            Unreadable::Missing => finding.advise(
-                "Paths start at the configuration's directory, under kpt fn eval at yours, in a container at /source.",
-            ),
-            _ => finding,
-        }
+    fn unreadable(&self, field: &str, path: &Path, problem: &Unreadable) -> Finding {
+        self.paths.explain(self.generator.finding(Code::InvalidSource, field, "cannot read a file"), path, problem)
     }
 
     fn add(&mut self, entry: Entry<'a>, origin: Origin<'a>, may_show_key: bool) -> Result<(), Finding> {
@@ -101,8 +80,8 @@ impl<'a> Gatherer<'a> {
     }
 
     fn env_file(&mut self, field: &str, path: &'a str) -> Result<(), Finding> {
-        let bytes = self.root.read(path, MAX_FILE).and_then(files::without_utf16);
-        let bytes = bytes.map_err(|problem| self.unreadable(field, path.as_ref(), false, &problem))?;
+        let bytes = self.paths.root.read(path, MAX_FILE).and_then(files::without_utf16);
+        let bytes = bytes.map_err(|problem| self.unreadable(field, path.as_ref(), &problem))?;
         let variables = parse_env(&bytes, self.generator.args.env_format.unwrap_or_default()).map_err(|error| {
             self.refuse(Origin::EnvLine(path, error.line), &format!("has an env line that {}", error.problem))
                 .advise(error.cure)
@@ -142,10 +121,8 @@ impl<'a> Gatherer<'a> {
                 .refuse(origin, "has a malformed file entry")
                 .advise("Write PATH or KEY=PATH, with no other \"=\"."));
         }
-        let listing = self
-            .root
-            .files_in(path)
-            .map_err(|problem| self.unreadable(&field, path.as_ref(), key.is_some(), &problem))?;
+        let listing =
+            self.paths.root.files_in(path).map_err(|problem| self.unreadable(&field, path.as_ref(), &problem))?;
         let paths = match (listing, key) {
             (None, _) => vec![Path::new(path).to_owned()],
             (Some(names), None) => names.iter().map(|name| Path::new(path).join(name)).collect(),
@@ -156,10 +133,8 @@ impl<'a> Gatherer<'a> {
             }
         };
         for path in paths {
-            let value = self
-                .root
-                .read(&path, MAX_FILE)
-                .map_err(|problem| self.unreadable(&field, &path, key.is_some(), &problem))?;
+            let value =
+                self.paths.root.read(&path, MAX_FILE).map_err(|problem| self.unreadable(&field, &path, &problem))?;
             let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if key.is_none() && !names::is_key(&file_name) {
                 return Err(self
@@ -181,7 +156,7 @@ impl<'a> Gatherer<'a> {
                 "a key".to_owned()
             };
             let earlier = match first.origin {
-                Origin::EnvLine(path, line) => format!("{}:{line}", self.root.display(path)),
+                Origin::EnvLine(path, line) => format!("{}:{line}", self.paths.root.display(path)),
                 Origin::Item(list, index) => format!("{list}[{index}]"),
             };
             return Err(self

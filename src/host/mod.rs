@@ -64,6 +64,22 @@ impl<'t> Host<'t> {
         self.package().is_some()
     }
 
+    /// Describes the directory where a functionConfig's paths start, in words that also hold in a container.
+    pub(crate) fn start_of_paths(&self) -> &'static str {
+        match &self.0 {
+            Caller::Filter => "the working directory",
+            Caller::Transformer | Caller::Generator => {
+                "the directory of the kustomization that lists this function; a container needs that mounted there"
+            }
+            Caller::Kpt(package) if package.directory.is_some() => {
+                "the package's directory, except in a container, which sees no files under kpt fn render"
+            }
+            Caller::Kpt(_) => {
+                "the working directory, which need not be the package's; a container sees only its mounts"
+            }
+        }
+    }
+
     /// Whether a resource is in the care of this run. One of a kpt subpackage is not.
     pub(crate) fn owns(&self, resource: &Resource<'_>) -> bool {
         self.package().is_none_or(|package| package.owns(resource))

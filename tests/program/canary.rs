@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use secretlink::yaml::{Node, Tree};
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -24,10 +25,11 @@ const FILES: [(&str, &str); 3] = [
 ];
 
 #[rustfmt::skip]
-const SLIPS: [&str; 22] = [
+const SLIPS: [&str; 26] = [
     "*CANARY", "&CANARY", "!CANARY", "\"CANARY", "'CANARY", "CANARY: x", "{CANARY}", "[CANARY", "@CANARY", "%CANARY", "CANARY\0",
     "\"\\CANARY\"", "|CANARY", "\nCANARY", "\n  CANARY: CANARY", "\"x\nCANARY\nCANARY\n\"", "\nCANARY==\nCANARY==", "\n  - CANARY",
     "\n  files: [P=CANARY]", "\n  envs: [P=CANARY]", "\n  behavior: CANARY", "\n  type: kubernetes.io/dockerconfigjson",
+    "\n  files: [CANARY]", "\n  env: CANARY", "\nconfigurations: [CANARY]", "\ncrds: [CANARY]",
 ];
 
 fn spoil(text: &str, rng: &mut Rng) -> String {
@@ -100,4 +102,47 @@ fn no_value_is_shown_in_any_encoding() {
         }
     }
     assert_eq!(statuses, [0, 1, 2].into(), "the slips must reach every outcome");
+}
+
+/// One configuration for each field that takes a path.
+fn naming(path: &str) -> Vec<Value> {
+    let sources = [
+        json!({"envs": [path]}),
+        json!({"env": path}),
+        json!({"files": [path]}),
+        json!({"files": [format!("KEY={path}")]}),
+    ];
+    let generators = sources.map(|source| json!({"secretGenerator": [login(source)]}));
+    generators.into_iter().chain([json!({"configurations": [path]}), json!({"crds": [path]})]).collect()
+}
+
+#[test]
+fn a_password_in_the_place_of_a_path_is_not_shown() {
+    let too_long = "hunter".repeat(60);
+    #[rustfmt::skip]
+    let passwords = [
+        "hunter", "hunter2", "hunter.2", ".hunter", "my hunter", "hunter*2", "hunter[*", "hunter\0", "/hunter+Zq9", "/hunter",
+        "Zq9/hunter", "P=hunter", "hunter==", "hunter!.txt", "db://me:hunter@host/a.sql", "-----BEGIN\nhunter\n", &too_long,
+    ];
+    for password in passwords {
+        for fields in naming(password) {
+            let run = Scratch::new().render(&[], fields.clone());
+            let said = run.err + run.out.split_once("\nresults:").unwrap().1;
+            assert!(run.code == 1 && !said.contains("hunter"), "{fields}: {said}");
+        }
+    }
+}
+
+#[test]
+fn a_mistyped_file_name_is_shown() {
+    let scratch = Scratch::new();
+    scratch.write("certs/ca", "");
+    for path in
+        ["absent.txt", "storage.env", ".env", ".env.local", "../outside.txt", "./absent", "certs/ac", "a/id_rsa"]
+    {
+        for fields in naming(path) {
+            let run = scratch.render(&[], fields.clone());
+            assert!(run.err.contains(&format!("{path:?} does not exist")), "{fields}: {}", run.err);
+        }
+    }
 }

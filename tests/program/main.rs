@@ -17,6 +17,7 @@ mod kpt;
 mod kustomize;
 mod linking;
 mod overlays;
+mod paths;
 mod properties;
 mod support;
 mod table;
