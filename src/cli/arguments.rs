@@ -66,7 +66,7 @@ pub(super) enum Command {
     Check {
         #[command(flatten)]
         inputs: Inputs,
-        /// Text goes to standard error, the others to standard output
+        /// Text always goes to standard error; JSON and SARIF go to standard output
         #[arg(long, value_enum, default_value = "text")]
         format: CheckFormat,
     },

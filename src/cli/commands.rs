@@ -43,8 +43,9 @@ fn respond<'a, 's: 'a>(
     let is_list = input.resource_list().is_some();
     let results = if is_list { report::results::values(&findings) } else { Vec::new() };
     let output = output.or_else(|| is_list.then(Output::default));
-    // kpt shows both streams, so there each finding would appear twice.
-    if shows_results {
+    // kpt shows both streams, so there each finding would appear twice. A failure is still printed, because
+    // between `kpt fn source` and `kpt fn sink` nothing shows the results.
+    if status == Status::Success && shows_results {
         findings.clear();
     }
     Outcome {
@@ -65,8 +66,8 @@ pub(super) fn check<'s>(input: &Input<'s>, settings: &Settings<'_>, format: Chec
     };
     match format {
         CheckFormat::Text => respond(input, shows_results, None, findings, status),
-        CheckFormat::Json => Outcome { status, ..Outcome::printing(report::results::json(&findings)) },
-        CheckFormat::Sarif => Outcome { status, ..Outcome::printing(report::sarif::render(&findings)) },
+        CheckFormat::Json => Outcome::report(report::results::json(&findings), findings, status),
+        CheckFormat::Sarif => Outcome::report(report::sarif::render(&findings), findings, status),
     }
 }
 

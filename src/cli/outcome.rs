@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Severity};
 use crate::report;
 use crate::yaml::Pieces;
 
@@ -40,6 +40,12 @@ pub(super) struct Outcome<'s> {
 impl Outcome<'_> {
     pub(super) fn printing(stdout: String) -> Self {
         Self { stdout: stdout.into(), ..Self::default() }
+    }
+
+    /// A report for a program. It often goes to a file, so the reasons for a failure are printed on stderr too.
+    pub(super) fn report(stdout: String, mut findings: Vec<Finding>, status: Status) -> Self {
+        findings.retain(|finding| finding.severity != Severity::Info);
+        Self { findings, status, ..Self::printing(stdout) }
     }
 
     pub(super) fn refusal(status: Status, finding: Finding) -> Self {

@@ -19,5 +19,6 @@ mod linking;
 mod overlays;
 mod paths;
 mod properties;
+mod results;
 mod support;
 mod table;

@@ -1,0 +1,24 @@
+//! How findings leave the program: on stderr, as `results`, as JSON and as SARIF.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const PATH: &str = "internal.config.kubernetes.io/path";
+
+fn results(run: &Run) -> Vec<Value> {
+    load(&run.out)[0]["results"].as_array().cloned().unwrap_or_default()
+}
+
+#[test]
+fn a_failed_run_says_why_on_stderr_wherever_else_it_reports() {
+    let in_package = [annotated(deployment("web", "absent"), PATH, "web.yaml")];
+    let failed = render(&in_package, yaml("{secretGenerator: [{name: login, envs: [absent.env]}]}"));
+    assert_eq!((failed.code, failed.codes(), results(&failed).len()), (1, vec!["invalid-source"], 1));
+    assert_eq!(render(&in_package, json!({"checkOnly": true})).codes(), ["dangling-reference"]);
+    for format in ["json", "sarif"] {
+        assert_eq!(secretlink(&["check", "--format", format], dump(&in_package)).codes(), ["dangling-reference"]);
+    }
+    let warned = render(&[annotated(deployment("web", "logni"), PATH, "web.yaml")], generating_login()).ok();
+    assert!(warned.err.is_empty() && warned.out.contains("dangling-reference"), "{}", warned.err);
+}
