@@ -3,8 +3,12 @@
 use foldhash::HashSet;
 
 use super::{Input, Source};
+use crate::finding::Code;
 use crate::parallel;
 use crate::yaml::{self, Edits, Node, NodeKey, Pieces, Syntax, Value};
+
+/// The tags that `report::results` writes.
+const OUR_TAGS: [&str; 2] = ["code", "line"];
 
 /// All that a run changes. The default changes nothing.
 #[derive(Default)]
@@ -51,10 +55,10 @@ impl<'t> Output<'t> {
         }
     }
 
-    /// Keeps the results of other functions; ours are those with a code.
+    /// Replaces the results of an earlier run of ours, and keeps those of other functions.
     fn replace_results(&mut self, list: Node<'t>, ours: Vec<Value>) {
         let earlier = || list.get("results").into_iter().flat_map(Node::items);
-        let foreign = earlier().filter(|result| result.get("tags").and_then(|tags| tags.get("code")).is_none());
+        let foreign = earlier().filter(|result| !is_our_result(*result));
         let results: Vec<Value> = foreign.map(|result| self.edits.evaluate(result)).chain(ours).collect();
         if !results.is_empty() {
             self.edits.set(list, "results", Value::List(results));
@@ -81,4 +85,15 @@ impl<'t> Output<'t> {
         }
         out
     }
+}
+
+/// A result does not name the function that wrote it, and others use `tags.code` too. So ours are known by the form
+/// that every release has given them: one of our codes, no other tag, and a sentence that starts with the resource.
+fn is_our_result(result: Node<'_>) -> bool {
+    let (Some(tags), Some(message)) = (result.get("tags"), result.text_at("message")) else { return false };
+    let kind = result.get("resourceRef").and_then(|resource| resource.text_at("kind"));
+    Code::ALL.iter().any(|code| tags.text_at("code") == Some(code.name()))
+        && tags.entries().all(|(tag, _)| OUR_TAGS.contains(&tag))
+        && message.starts_with(kind.unwrap_or_default())
+        && message.lines().next().is_some_and(|headline| headline.ends_with('.'))
 }

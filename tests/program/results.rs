@@ -22,3 +22,18 @@ fn a_failed_run_says_why_on_stderr_wherever_else_it_reports() {
     let warned = render(&[annotated(deployment("web", "logni"), PATH, "web.yaml")], generating_login()).ok();
     assert!(warned.err.is_empty() && warned.out.contains("dangling-reference"), "{}", warned.err);
 }
+
+#[test]
+fn only_our_own_results_are_replaced() {
+    let theirs = yaml(
+        "[{message: Too many replicas., severity: error, tags: {code: replica-limit}},
+          {message: the volume is unused, severity: info, tags: {code: unused}},
+          {message: It is unused., severity: info, tags: {code: unused, tool: other}},
+          {message: It is unused., severity: info, resourceRef: {kind: Service, name: web}, tags: {code: unused}}]",
+    );
+    let input = with(yaml(&resource_list(&[], generating_login())), json!({"results": theirs}));
+    let first = secretlink(&[], dump(&[input])).ok();
+    assert_eq!((json!(results(&first)[..4]), results(&first).len()), (theirs.clone(), 5));
+    let cured = with(yaml(&first.out), json!({"items": [deployment("web", "login")]}));
+    assert_eq!(json!(results(&secretlink(&[], dump(&[cured])).ok())), theirs);
+}
