@@ -114,6 +114,8 @@ pub(crate) struct Place {
     /// `None` with a line means standard input.
     pub(crate) file: Option<String>,
     pub(crate) line: Option<usize>,
+    /// Which document of the file holds the resource, counted from 0.
+    pub(crate) index: usize,
 }
 
 impl Place {

@@ -114,9 +114,12 @@ impl<'t> Resource<'t> {
         let field = Some(self.node.path_to(node.key())).filter(|path| !path.is_empty());
         // A host writes the text anew, so its line numbers would mislead.
         let file = match self.package_file() {
-            Some(file) => Place::file(Some(file), None),
+            Some(file) => {
+                let index = annotation::INDEX.iter().find_map(|key| self.annotation(key)?.parse().ok());
+                Place { index: index.unwrap_or(0), ..Place::file(Some(file), None) }
+            }
             None if self.annotation(annotation::KUSTOMIZE_ID).is_some() => Place::default(),
-            None => self.source.place(node),
+            None => Place { index: self.source.document_index(self.node), ..self.source.place(node) },
         };
         Place { resource: Some(self.reference()), field, ..file }
     }

@@ -1,5 +1,7 @@
 //! One parsed file, or standard input.
 
+use std::sync::OnceLock;
+
 use crate::files::{self, Unreadable};
 use crate::finding::{Code, Finding, Place};
 use crate::yaml::{Node, Tree};
@@ -10,13 +12,15 @@ pub(crate) struct Source {
     pub(crate) tree: Tree,
     /// It was found in a directory, so it may hold YAML that is no resource.
     pub(crate) from_directory: bool,
+    /// The first line of each document, worked out when a finding first needs it.
+    pub(crate) document_lines: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub(crate) fn parse(name: Option<String>, bytes: Vec<u8>) -> Result<Self, Finding> {
         let text = files::decode(bytes).map_err(|problem| Self::unreadable(name.as_deref(), &problem))?;
         match Tree::parse(text) {
-            Ok(tree) => Ok(Self { name, tree, from_directory: false }),
+            Ok(tree) => Ok(Self { name, tree, from_directory: false, document_lines: OnceLock::new() }),
             Err(error) => {
                 Err(Finding::new(Code::InvalidInput, Place::file(name.as_deref(), Some(error.line)), error.problem))
             }
@@ -30,6 +34,12 @@ impl Source {
 
     pub(crate) fn place(&self, node: Node<'_>) -> Place {
         Place::file(self.name.as_deref(), Some(node.line()))
+    }
+
+    /// Which of the `documents` holds a node.
+    pub(super) fn document_index(&self, node: Node<'_>) -> usize {
+        let lines = self.document_lines.get_or_init(|| self.documents().map(Node::line).collect());
+        lines.partition_point(|first| *first <= node.line()).saturating_sub(1)
     }
 
     /// The documents that are not empty.

@@ -18,8 +18,11 @@ pub(crate) fn json(findings: &[Finding]) -> String {
 }
 
 fn result(finding: &Finding) -> Value {
-    let Place { resource, field, file, line } = &*finding.place;
-    let path = |path: &String| Value::fields([("path", Some(path.as_str().into()))]);
+    let Place { resource, field, file, line, index } = &*finding.place;
+    // The KRM functions specification allows a field only beside a resource. The message names it in any case.
+    let field = field.as_deref().filter(|_| resource.is_some());
+    // It also makes 0 the default index.
+    let index = (*index > 0).then(|| Value::Bare(index.to_string()));
     // `results` have no field for a line, and kpt shows only the message.
     let location = text::location(&finding.place).filter(|_| file.is_some() && line.is_some() && resource.is_none());
     let resource = resource.as_ref().map(|resource| {
@@ -35,8 +38,8 @@ fn result(finding: &Finding) -> Value {
         ("message", Some((location.map(|location| location + ": ").unwrap_or_default() + &message(finding)).into())),
         ("severity", Some(finding.severity.name().into())),
         ("resourceRef", resource),
-        ("field", field.as_ref().map(path)),
-        ("file", file.as_ref().map(path)),
+        ("field", field.map(|path| Value::fields([("path", Some(path.into()))]))),
+        ("file", file.as_deref().map(|path| Value::fields([("path", Some(path.into())), ("index", index)]))),
         ("tags", Some(Value::fields([("code", Some(finding.code.name().into())), ("line", line)]))),
     ])
 }

@@ -37,3 +37,21 @@ fn only_our_own_results_are_replaced() {
     let cured = with(yaml(&first.out), json!({"items": [deployment("web", "login")]}));
     assert_eq!(json!(results(&secretlink(&[], dump(&[cured])).ok())), theirs);
 }
+
+#[test]
+fn a_result_names_the_document_in_its_file() {
+    let files = |results: &[Value]| results.iter().map(|result| result["file"].clone()).collect::<Vec<_>>();
+    let web = annotated(deployment("web", "absent"), PATH, "all.yaml");
+    let third = annotated(web, "internal.config.kubernetes.io/index", "2");
+    let expected = vec![json!({"path": "all.yaml", "index": 2}); 2];
+    assert_eq!(files(&results(&render(&[third], json!({"checkOnly": true})))), expected);
+    let text = format!("---\n# empty\n---\n{}", dump(&[secret("a"), secret("b"), deployment("web", "absent")]));
+    let run = Scratch::new().write("all.yaml", text).run(&[BINARY, "check", "-f", "all.yaml", "--format", "json"]);
+    assert_eq!(files(run.json().as_array().unwrap()), expected);
+}
+
+#[test]
+fn a_field_without_a_resource_goes_into_the_message() {
+    let result = results(&render(&[], yaml("{secretGenerator: [{name: a, literals: A=1}]}"))).remove(0);
+    assert!(result.get("field").is_none() && text(&result["message"]).contains("secretGenerator[0].literals"));
+}
