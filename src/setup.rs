@@ -48,7 +48,9 @@ impl<'t> Setup<'t> {
         let mut crds = Vec::new();
         for (index, path) in config.crds.iter().enumerate() {
             let field = format!("crds[{index}]");
-            for file in root.manifests(path).map_err(|problem| unreadable(&field, path, problem))? {
+            let listing = root.manifests(path).map_err(|problem| unreadable(&field, path, problem))?;
+            findings.extend(listing.irregular.iter().map(|file| Source::irregular(&root.display(file))));
+            for file in listing.files {
                 let from_directory = file.as_os_str() != *path;
                 crds.push(Source { from_directory, ..read(&field, &file.to_string_lossy())? });
             }

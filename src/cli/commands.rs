@@ -87,7 +87,8 @@ pub(super) fn refs(
         RefsFormat::Json => graph.json(),
         RefsFormat::Mermaid => graph.mermaid(),
     };
-    Ok(Outcome { status: Status::failure_if(!findings.is_empty()), findings, ..Outcome::printing(stdout) })
+    let status = Status::failure_if(!findings.is_empty());
+    Ok(Outcome { status, findings, ..Outcome::printing(stdout) }.noting_skipped(&setup.findings))
 }
 
 /// With `narrow` it lists only what the input uses, and otherwise the whole table.
@@ -106,10 +107,11 @@ pub(super) fn fieldspecs(
         }
     };
     let catalog = setup.catalog(&[input])?;
-    Ok(match narrow {
+    let outcome = match narrow {
         true => render(&report::fieldspecs::of_references(&find_references(&input.resources, &catalog))),
         false => render(&report::fieldspecs::of_table(&catalog.all_rules())),
-    })
+    };
+    Ok(outcome.noting_skipped(&setup.findings))
 }
 
 pub(super) fn diff(
@@ -125,5 +127,6 @@ pub(super) fn diff(
         DiffFormat::Text => (report::changes::text(&changes), true),
         DiffFormat::Json => (report::changes::json(&changes), false),
     };
-    Ok(Outcome { stdout: stdout.into(), styled, findings, status: Status::failure_if(!changes.is_empty()) })
+    let status = Status::failure_if(!changes.is_empty());
+    Ok(Outcome { stdout: stdout.into(), styled, findings, status }.noting_skipped(&setup.findings))
 }

@@ -37,8 +37,8 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(request: &Request) -> Result<ExitCode, Finding> {
-    let settings = Settings::read(&request.options)?;
-    let sources = read::sources(&request.input)?;
+    let mut settings = Settings::read(&request.options)?;
+    let sources = read::sources(&request.input, &mut settings.findings)?;
     let input = Input::read(&sources)?;
     let outcome = match &request.task {
         Task::Run { strict } => commands::run(&input, &settings, *strict),
@@ -46,7 +46,7 @@ fn execute(request: &Request) -> Result<ExitCode, Finding> {
         Task::Refs(format) => commands::refs(&input, &settings, *format)?,
         Task::Fieldspecs(format) => commands::fieldspecs(&input, &settings, *format, !request.input.is_empty())?,
         Task::Diff { old, format } => {
-            let old_sources = read::sources(std::slice::from_ref(old))?;
+            let old_sources = read::sources(std::slice::from_ref(old), &mut settings.findings)?;
             // Under `diff` the status 1 means a difference, so every error gives 2.
             commands::diff(&Input::read(&old_sources)?, &input, &settings, *format)
                 .unwrap_or_else(|error| Outcome::refusal(Status::Unusable, error))

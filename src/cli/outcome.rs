@@ -52,6 +52,13 @@ impl Outcome<'_> {
         Self { findings: vec![finding], status, ..Self::default() }
     }
 
+    /// Adds the warnings about files that were not read, for a command that reports no other fault of its input.
+    pub(super) fn noting_skipped(mut self, findings: &[Finding]) -> Self {
+        let is_skipped = |finding: &&Finding| finding.code == Code::SkippedFile && finding.severity != Severity::Info;
+        self.findings.splice(..0, findings.iter().filter(is_skipped).cloned());
+        self
+    }
+
     pub(super) fn deliver(self) -> ExitCode {
         // With stderr closed there is nobody left to tell.
         let _ = anstream::stderr().write_all(report::text::render(self.findings.iter()).as_bytes());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::request::{Options, is_stdin};
 use crate::config::ConfigFile;
-use crate::files::{self, MAX_INPUT, Root, Unreadable};
+use crate::files::{self, MAX_INPUT, Root, Search, Unreadable};
 use crate::finding::Finding;
 use crate::host::Host;
 use crate::krm::{Input, Source};
@@ -29,18 +29,21 @@ fn bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
     })
 }
 
-/// Files, directories and `-`, which share one limit.
-pub(super) fn sources(paths: &[PathBuf]) -> Result<Vec<Source>, Finding> {
+/// Reads files, directories and `-`, which share one limit. What is passed over goes into `findings`.
+pub(super) fn sources(paths: &[PathBuf], findings: &mut Vec<Finding>) -> Result<Vec<Source>, Finding> {
+    let mut search = Search::default();
+    paths.iter().filter(|path| !is_stdin(path) && !path.is_dir()).for_each(|file| search.pass_over(file));
     let mut listed = Vec::new();
     for path in paths {
-        match !is_stdin(path) && path.is_dir() {
-            true => {
-                let found = files::manifests_in(path)
-                    .map_err(|(path, problem)| Source::unreadable(name(&path).as_deref(), &problem))?;
-                listed.extend(found.into_iter().map(|file| (file, true)));
-            }
-            false => listed.push((path.clone(), false)),
+        if is_stdin(path) || !path.is_dir() {
+            listed.push((path.clone(), false));
+            continue;
         }
+        let listing = search
+            .manifests_in(path)
+            .map_err(|(path, problem)| Source::unreadable(name(&path).as_deref(), &problem))?;
+        listed.extend(listing.files.into_iter().map(|file| (file, true)));
+        findings.extend(listing.irregular.iter().map(|file| Source::irregular(&file.display().to_string())));
     }
     let mut room = MAX_INPUT;
     let mut texts = Vec::with_capacity(listed.len());
@@ -60,12 +63,14 @@ pub(super) fn sources(paths: &[PathBuf]) -> Result<Vec<Source>, Finding> {
 pub(super) struct Settings<'a> {
     options: &'a Options,
     file: Option<(&'a Path, Source)>,
+    /// What reading the input had to say.
+    pub(super) findings: Vec<Finding>,
 }
 
 impl<'a> Settings<'a> {
     pub(super) fn read(options: &'a Options) -> Result<Self, Finding> {
         let parse = |path: &'a Path| Ok((path, Source::parse(name(path), bytes(path, MAX_INPUT)?)?));
-        Ok(Self { options, file: options.config.as_deref().map(parse).transpose()? })
+        Ok(Self { options, file: options.config.as_deref().map(parse).transpose()?, findings: Vec::new() })
     }
 
     pub(super) fn host<'t>(&self, input: &Input<'t>) -> Host<'t> {
@@ -95,7 +100,7 @@ impl<'a> Settings<'a> {
         let directory = directory.filter(|path| !path.as_os_str().is_empty()).unwrap_or_else(|| ".".into());
         let mut setup = Setup::new(config, Root::new(directory, self.options.restricted), host)?;
         setup.config.default_namespace = self.options.namespace.as_deref().or(setup.config.default_namespace);
-        setup.findings.extend(input.findings());
+        setup.findings.extend(self.findings.iter().cloned().chain(input.findings()));
         Ok(setup)
     }
 }

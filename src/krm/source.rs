@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::files::{self, Unreadable};
-use crate::finding::{Code, Finding, Place};
+use crate::finding::{Code, Finding, Place, Severity};
 use crate::yaml::{Node, Tree};
 
 pub(crate) struct Source {
@@ -30,6 +30,13 @@ impl Source {
     pub(crate) fn unreadable(name: Option<&str>, problem: &Unreadable) -> Finding {
         let subject = if name.is_some() { "the file" } else { "the input" };
         Finding::new(Code::InvalidInput, Place::file(name, problem.line()), format!("{subject} {problem}"))
+    }
+
+    /// The finding for a directory's entry that is named like a manifest, but is no regular file.
+    pub(crate) fn irregular(name: &str) -> Finding {
+        Finding::new(Code::SkippedFile, Place::file(Some(name), None), "passed over a broken link, a pipe or a device")
+            .with_severity(Severity::Warning)
+            .advise("Only regular files are read from a directory. Repair it, or remove it.")
     }
 
     pub(crate) fn place(&self, node: Node<'_>) -> Place {

@@ -7,6 +7,7 @@ mod changes;
 mod cluster;
 mod command_line;
 mod container;
+mod directories;
 mod examples;
 mod findings;
 mod generating;

@@ -1,12 +1,15 @@
 //! Reading bytes and text, within limits and inside a root directory.
 
+mod search;
+
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use encoding_rs::{Encoding, UTF_8};
-use walkdir::WalkDir;
+
+pub(crate) use search::{Listing, Search};
 
 pub(crate) const MAX_INPUT: usize = 512 << 20;
 
@@ -79,27 +82,6 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Unreadable> {
     })
 }
 
-/// Hidden files and a Helm chart's templates are left out, because they are not manifests.
-fn is_searched(entry: &walkdir::DirEntry) -> bool {
-    let holds_templates = || entry.file_name() == "templates" && entry.path().with_file_name("Chart.yaml").is_file();
-    entry.depth() == 0 || !(entry.file_name().as_encoded_bytes().starts_with(b".") || holds_templates())
-}
-
-/// The YAML and JSON files below a directory, in order.
-pub(crate) fn manifests_in(directory: &Path) -> Result<Vec<PathBuf>, (PathBuf, Unreadable)> {
-    let mut paths = Vec::new();
-    for entry in WalkDir::new(directory).sort_by_file_name().into_iter().filter_entry(is_searched) {
-        let path = entry
-            .map_err(|error| (error.path().unwrap_or(directory).to_owned(), io::Error::from(error).into()))?
-            .into_path();
-        let extension = path.extension().map(std::ffi::OsStr::to_ascii_lowercase).unwrap_or_default();
-        if ["yaml", "yml", "json"].iter().any(|known| extension == *known) && !path.is_dir() {
-            paths.push(path);
-        }
-    }
-    Ok(paths)
-}
-
 /// The directory that a configuration's paths are relative to, and may not leave.
 pub(crate) struct Root {
     directory: PathBuf,
@@ -118,13 +100,15 @@ impl Root {
         joined.strip_prefix(".").unwrap_or(&joined).display().to_string()
     }
 
+    /// The real directory, if paths may not leave it.
+    fn boundary(&self) -> Option<&Path> {
+        let real = || self.directory.canonicalize().unwrap_or_else(|_| self.directory.clone());
+        self.restricted.then(|| self.canonical.get_or_init(real).as_path())
+    }
+
     fn resolve(&self, path: &Path) -> Result<PathBuf, Unreadable> {
         let joined = self.directory.join(path);
-        if !self.restricted {
-            return Ok(joined);
-        }
-        let root =
-            self.canonical.get_or_init(|| self.directory.canonicalize().unwrap_or_else(|_| self.directory.clone()));
+        let Some(root) = self.boundary() else { return Ok(joined) };
         let real = joined.canonicalize()?;
         match real.starts_with(root) {
             // A pipe or device would block or never end.
@@ -156,13 +140,16 @@ impl Root {
     }
 
     /// A file, or the manifests below a directory, relative to the root.
-    pub(crate) fn manifests(&self, path: &str) -> Result<Vec<PathBuf>, Unreadable> {
+    pub(crate) fn manifests(&self, path: &str) -> Result<Listing, Unreadable> {
         let real = self.resolve(path.as_ref())?;
         if !real.is_dir() {
-            return Ok(vec![path.into()]);
+            return Ok(Listing { files: vec![path.into()], irregular: Vec::new() });
         }
-        let found = manifests_in(&real).map_err(|(_, problem)| problem)?;
-        Ok(found.iter().map(|file| Path::new(path).join(file.strip_prefix(&real).unwrap_or(file))).collect())
+        let mut listing = Search::within(self.boundary()).manifests_in(&real).map_err(|(_, problem)| problem)?;
+        for file in listing.files.iter_mut().chain(&mut listing.irregular) {
+            *file = Path::new(path).join(file.strip_prefix(&real).unwrap_or(file));
+        }
+        Ok(listing)
     }
 }
 
