@@ -1,12 +1,14 @@
 //! Writes the input back in the form that it came in, with a run's changes.
 
 use foldhash::HashSet;
+use serde::de::IgnoredAny;
 
 use super::{Input, Source};
 use crate::finding::Code;
 use crate::parallel;
 use crate::yaml::{self, Edits, Node, NodeKey, Pieces, Syntax, Value};
 
+const BOM: char = '\u{feff}';
 /// The tags that `report::results` writes.
 const OUR_TAGS: [&str; 2] = ["code", "line"];
 
@@ -67,24 +69,53 @@ impl<'t> Output<'t> {
         }
     }
 
+    /// Joins several files and the added objects. They stay a stream of JSON values only if all the files are.
     fn stream<'s: 't>(&self, sources: &[&'s Source]) -> Pieces<'s> {
-        let is_bare_json = |source: &&Source| {
-            source.tree.syntax().json && !source.tree.text().lines().any(|line| line.starts_with("---"))
-        };
-        let json = !sources.is_empty() && sources.iter().all(is_bare_json);
+        let is_json = |source: &&Source| source.tree.syntax().json && json_value_ends(source.tree.text()).is_some();
+        let json = !sources.is_empty() && sources.iter().all(is_json);
         let syntax = Syntax { json, ..sources.last().map_or(Syntax::YAML, |source| source.tree.syntax()) };
-        let texts = sources.iter().map(|source| self.edits.pieces(&source.tree, true));
+        let texts = sources.iter().map(|source| {
+            let text = self.edits.pieces(&source.tree, true);
+            if !json && is_json(source) { as_yaml_documents(text, syntax.newline) } else { text }
+        });
         let mut out = Pieces::default();
         for text in texts.chain(parallel::map(&self.added, |object| yaml::document(object, syntax).into())) {
             if !json && !out.is_empty() && text.first_line() != "---" {
                 // A directive may only follow a document that has been ended.
-                out.push(if text.first_line().starts_with('%') { "..." } else { "---" });
+                out.push(if starts_with_directive(&text) { "..." } else { "---" });
                 out.push(syntax.newline);
             }
             out.append(text);
         }
         out
     }
+}
+
+/// Where each value of a stream of JSON values ends. `None` for any other text, such as YAML that only looks like JSON.
+fn json_value_ends(text: &str) -> Option<Vec<usize>> {
+    let json = text.trim_start_matches(BOM);
+    let mut values = serde_json::Deserializer::from_str(json).into_iter::<IgnoredAny>();
+    let mut ends = Vec::new();
+    while let Some(value) = values.next() {
+        value.ok()?;
+        ends.push(text.len() - json.len() + values.byte_offset());
+    }
+    Some(ends)
+}
+
+/// Puts `---` between JSON values, which may otherwise not follow each other in a YAML stream.
+fn as_yaml_documents<'s>(json: Pieces<'s>, newline: &str) -> Pieces<'s> {
+    let text: String = json.iter().collect();
+    let Some(ends) = json_value_ends(&text).filter(|ends| ends.len() > 1) else { return json };
+    let starts = std::iter::once(0).chain(ends.iter().copied());
+    let values: Vec<&str> = starts.zip(&ends).map(|(start, end)| text[start..*end].trim_start()).collect();
+    (values.join(&format!("{newline}---{newline}")) + newline).into()
+}
+
+fn starts_with_directive(text: &Pieces<'_>) -> bool {
+    let head = text.iter().next().unwrap_or_default().trim_start_matches(BOM);
+    let mut lines = head.split(['\r', '\n']).map(str::trim_start);
+    lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| line.starts_with('%'))
 }
 
 /// A result does not name the function that wrote it, and others use `tags.code` too. So ours are known by the form

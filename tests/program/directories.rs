@@ -57,3 +57,28 @@ fn a_link_under_crds_may_not_leave_the_configurations_directory() {
     assert!(scratch.run(&[BINARY, "app/fn.yaml"]).err.contains("lies outside"));
     scratch.run(&[BINARY, "app/fn.yaml", "--load-restrictor", "LoadRestrictionsNone"]).ok();
 }
+
+#[test]
+fn any_two_files_give_output_that_can_be_read_again() {
+    let (one, two) = (secret("one"), secret("two"));
+    let block = dump(std::slice::from_ref(&one));
+    let files = [
+        (block.clone(), 1),
+        (format!("# note\n\n%YAML 1.1\n---\n{block}...\n"), 1),
+        (format!("{one:#}"), 1),
+        (format!("\u{feff}{one}{two}\n{one:#}"), 3),
+        (format!("{one} # not JSON"), 1),
+        (format!("{one}\n---\n{two}\n"), 2),
+        (String::new(), 0),
+    ];
+    let scratch = Scratch::new();
+    scratch.yaml("fn.yaml", &[config(json!({"configMapGenerator": [login(json!({}))]}))]);
+    for (first, count) in &files {
+        for (second, more) in &files {
+            let out =
+                scratch.write("a", first).write("b", second).run(&[BINARY, "fn.yaml", "-f", "a", "-f", "b"]).ok().out;
+            assert_eq!(secretlink(&[], &*out).ok().out, out);
+            assert_eq!(out.matches("Opaque").count(), count + more, "{out}");
+        }
+    }
+}
