@@ -5,6 +5,8 @@ WORKDIR /src
 COPY Cargo.toml Cargo.lock build.rs ./
 COPY fieldspecs fieldspecs
 COPY src src
+# The texts of the SARIF rules come from this page.
+COPY docs/findings.md docs/
 # Cargo.toml names the benchmark, so cargo wants to see it.
 COPY benches benches
 # With an explicit target the flag leaves build scripts and proc macros dynamic, as they must be.

@@ -55,3 +55,20 @@ fn a_field_without_a_resource_goes_into_the_message() {
     let result = results(&render(&[], yaml("{secretGenerator: [{name: a, literals: A=1}]}"))).remove(0);
     assert!(result.get("field").is_none() && text(&result["message"]).contains("secretGenerator[0].literals"));
 }
+
+#[test]
+fn sarif_explains_each_rule_and_raises_no_alert_for_other_yaml() {
+    let scratch = Scratch::new();
+    scratch.yaml("web.yaml", &[deployment("web", "absent")]).write("values.yaml", "a: 1\n---\nb: 2\n");
+    let run = &scratch.run(&[BINARY, "check", "-f", ".", "--format", "sarif"]).json()["runs"][0];
+    for rule in run["tool"]["driver"]["rules"].as_array().unwrap() {
+        for part in ["shortDescription", "fullDescription", "help"] {
+            let said = text(&rule[part]["text"]);
+            assert!(!said.is_empty() && said.len() <= 1024 && !said.contains("]("), "{rule}");
+        }
+    }
+    let alerts: Vec<_> = run["results"].as_array().unwrap().iter().map(|result| &result["ruleId"]).collect();
+    assert_eq!(alerts, ["dangling-reference"; 2]);
+    let notes = run["invocations"][0]["toolExecutionNotifications"].as_array().unwrap();
+    assert!(notes.len() == 1 && text(&notes[0]["message"]["text"]).contains("values.yaml"), "{notes:?}");
+}
