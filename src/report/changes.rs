@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::tame;
+use super::escape::visible;
 use crate::diff::{Action, Change, Field, FieldChange};
 
 pub(crate) fn json(changes: &[Change]) -> String {
@@ -32,9 +32,10 @@ pub(crate) fn text(changes: &[Change]) -> String {
             change.restarts.then(|| "restarts its pods".to_owned()),
         ];
         let remarks: String = remarks.into_iter().flatten().map(|remark| format!(" ({remark})")).collect();
-        let _ = writeln!(out, "{style}{sign} {verb}{style:#} {}", tame(&format!("{}{remarks}", change.resource_ref)));
+        let _ =
+            writeln!(out, "{style}{sign} {verb}{style:#} {}", visible(&format!("{}{remarks}", change.resource_ref)));
         for field in &change.fields {
-            let _ = writeln!(out, "    {}", tame(&field_line(field)));
+            let _ = writeln!(out, "    {}", visible(&field_line(field)));
         }
     }
     let count = |test: &dyn Fn(&Change) -> bool| changes.iter().filter(|change| test(change)).count();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::tame;
+use super::escape::visible;
 use crate::fieldspec::{Action, Format, Pattern, Rule};
 use crate::krm::names;
 use crate::reference::{Reach, Reference};
@@ -139,7 +139,7 @@ pub(crate) fn list(rows: &[Row<'_>]) -> String {
     let line = |row: &Row<'_>| {
         let target = if row.rule.target.is_empty() { "-" } else { &row.rule.target };
         let columns = [&*row.referrer(), &row.path.to_string(), target, &row.rule.source(), &row.remarks()]
-            .map(|column| tame(column).into_owned());
+            .map(|column| visible(column).into_owned());
         columns.join("\t").trim_end().to_owned() + "\n"
     };
     let lines: BTreeSet<String> = rows.iter().map(line).collect();

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::tame;
+use super::escape::visible;
 use crate::content::Kind;
 use crate::fieldspec::{Action, Format, Tier};
 use crate::finding::{self, ResourceRef};
@@ -123,13 +123,16 @@ impl<'a> Graph<'a> {
             let _ = writeln!(
                 out,
                 "{}{}",
-                tame(&target.label()),
+                visible(&target.label()),
                 if uses.is_empty() { " (unused)" } else { state.remark() }
             );
             for (index, one) in uses.iter().enumerate() {
                 let branch = if index + 1 == uses.len() { "└─" } else { "├─" };
-                let _ =
-                    writeln!(out, "{branch} {}", tame(&format!("{} at {} [{}]", one.resource_ref, one.path, one.rule)));
+                let _ = writeln!(
+                    out,
+                    "{branch} {}",
+                    visible(&format!("{} at {} [{}]", one.resource_ref, one.path, one.rule))
+                );
             }
         }
         out
@@ -160,5 +163,5 @@ fn mermaid_text(text: &str) -> String {
         true => character.to_string(),
         false => format!("#{};", u32::from(character)),
     };
-    text.chars().map(escape).collect::<String>().replace("](", "]#40;")
+    visible(text).chars().map(escape).collect::<String>().replace("](", "]#40;")
 }

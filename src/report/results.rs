@@ -1,12 +1,14 @@
 //! Findings as a ResourceList's `results`, which is also the JSON of `check`.
 
+use super::escape::{visible, visible_json};
 use super::text;
 use crate::finding::{Finding, Place};
 use crate::yaml::{self, Syntax, Value};
 
 /// All that a finding says, for a format that has one message.
 pub(super) fn message(finding: &Finding) -> String {
-    [text::headline(finding) + "."].into_iter().chain(finding.advice.iter().cloned()).collect::<Vec<_>>().join("\n")
+    let headline = text::headline(finding) + ".";
+    [&headline].into_iter().chain(&finding.advice).map(|line| visible(line)).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn values(findings: &[Finding]) -> Vec<Value> {
@@ -14,7 +16,7 @@ pub(crate) fn values(findings: &[Finding]) -> Vec<Value> {
 }
 
 pub(crate) fn json(findings: &[Finding]) -> String {
-    yaml::document(&Value::List(values(findings)), Syntax::JSON)
+    visible_json(yaml::document(&Value::List(values(findings)), Syntax::JSON))
 }
 
 fn result(finding: &Finding) -> Value {
@@ -35,7 +37,13 @@ fn result(finding: &Finding) -> Value {
     });
     let line = line.filter(|_| file.is_some()).map(|line| line.to_string().into());
     Value::fields([
-        ("message", Some((location.map(|location| location + ": ").unwrap_or_default() + &message(finding)).into())),
+        (
+            "message",
+            Some(
+                (location.map(|location| format!("{}: ", visible(&location))).unwrap_or_default() + &message(finding))
+                    .into(),
+            ),
+        ),
         ("severity", Some(finding.severity.name().into())),
         ("resourceRef", resource),
         ("field", field.map(|path| Value::fields([("path", Some(path.into()))]))),

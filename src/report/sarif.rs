@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::escape::visible;
 use super::{results, text};
 use crate::finding::{self, Code, Finding, Place, Severity};
 
@@ -17,8 +18,7 @@ pub(crate) fn render(findings: &[Finding]) -> String {
         json!({"tool": {"driver": {"name": "secretlink", "version": env!("CARGO_PKG_VERSION"), "rules": rules}}});
     if !skipped.is_empty() {
         let places = finding::some_of(skipped.iter().filter_map(|one| text::location(&one.place)), skipped.len());
-        let note =
-            json!({"level": "note", "message": message(&format!("Passed over YAML that is no resource: {places}."))});
+        let note = json!({"level": "note", "message": message(&format!("Passed over YAML that is no resource: {}.", visible(&places)))});
         run["invocations"] = json!([{"executionSuccessful": true, "toolExecutionNotifications": [note]}]);
     }
     run["results"] = alerts.into_iter().map(result).collect();

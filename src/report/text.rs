@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use foldhash::HashMap;
 
-use super::tame;
+use super::escape::visible;
 use crate::finding::{Finding, Place, Severity};
 
 /// How many further places of one cause are listed.
@@ -45,16 +45,16 @@ pub(crate) fn render<'a>(findings: impl Iterator<Item = &'a Finding>) -> String 
             "{style}{}[{}]{style:#}: {}",
             first.severity.name(),
             first.code.name(),
-            tame(&headline(first))
+            visible(&headline(first))
         );
         let places = location(&first.place).map(|location| format!("--> {location}")).into_iter();
         let places = places.chain(repeats.iter().take(REPEATS_SHOWN).map(|repeat| also(&repeat.place)));
         let more = repeats.len().saturating_sub(REPEATS_SHOWN);
         for line in places.chain((more > 0).then(|| format!("and {more} more"))) {
-            let _ = writeln!(out, "  {dim}{}{dim:#}", tame(&line));
+            let _ = writeln!(out, "  {dim}{}{dim:#}", visible(&line));
         }
         for line in &first.advice {
-            let _ = writeln!(out, "  {}", tame(line));
+            let _ = writeln!(out, "  {}", visible(line));
         }
     }
     out

@@ -143,7 +143,7 @@ fn users_text_stays_text() {
     let said = check(&items).err + &secretlink(&["refs"], dump(&items)).ok().out;
     assert!(!said.contains('\u{1b}') && !said.contains("\nclick"), "{said}");
     let graph = secretlink(&["refs", "--format", "mermaid"], dump(&items)).ok().out;
-    assert!(graph.contains("r0[\"Deployment web#27;[2J#34;]#10;click r0\"]"), "{graph}");
+    assert!(graph.contains("r0[\"Deployment web#92;u#123;1b#125;[2J#34;]#92;nclick r0\"]"), "{graph}");
 }
 
 #[test]

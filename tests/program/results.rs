@@ -72,3 +72,29 @@ fn sarif_explains_each_rule_and_raises_no_alert_for_other_yaml() {
     let notes = run["invocations"][0]["toolExecutionNotifications"].as_array().unwrap();
     assert!(notes.len() == 1 && text(&notes[0]["message"]["text"]).contains("values.yaml"), "{notes:?}");
 }
+
+#[test]
+fn no_report_holds_a_character_that_cannot_be_seen() {
+    let hidden = ['\u{1b}', '\u{7f}', '\u{9b}', '\u{ad}', '\u{200b}', '\u{202e}', '\u{2066}', '\u{3164}', '\u{e0041}'];
+    let odd = format!("caf\u{e9}{}", String::from_iter(hidden));
+    let press = resource("example.com/v1 Press", &odd, json!({"spec": {&odd: {"secretRef": {"name": "absent"}}}}));
+    let scratch = Scratch::new();
+    scratch.yaml(&format!("app/{odd}.yaml"), std::slice::from_ref(&press)).write("empty.yaml", "");
+    for arguments in [
+        "check -f app",
+        "check -f app --format json",
+        "check -f app --format sarif",
+        "refs -f app",
+        "refs -f app --format json",
+        "refs -f app --format mermaid",
+        "fieldspecs -f app",
+        "diff empty.yaml app",
+        "diff empty.yaml app --format json",
+    ] {
+        let run = scratch.run(&[BINARY].into_iter().chain(arguments.split(' ')).collect::<Vec<_>>());
+        let said = run.out + &run.err;
+        assert!(said.contains("caf\u{e9}") && !said.contains(hidden), "{arguments}: {said:?}");
+    }
+    let result = &scratch.run(&[BINARY, "check", "-f", "app", "--format", "json"]).json()[0];
+    assert!(result["resourceRef"]["name"] == odd && !text(&result["message"]).contains(hidden), "{result}");
+}
