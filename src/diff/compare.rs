@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use super::owned::Owned;
 use super::server::Server;
 use super::{Field, FieldChange, quantity};
+use crate::krm::names;
 use crate::yaml::Step;
 
 /// `names` are the hashed objects' names, which may be shown; without them no value of this object may.
@@ -52,12 +53,22 @@ impl<'a> Comparison<'a> {
                 before.is_some_and(|value| value == "") && new.is_some_and(|new| new.get(key) == Some(&Value::Null));
             if before != after && !stays_empty {
                 let length = self.path.len();
+                Step::Key(if self.may_be_a_value(key) { "<invalid key>" } else { key }).append_to(&mut self.path);
                 self.keys.push(key);
-                Step::Key(key).append_to(&mut self.path);
                 self.field((before, old), (after, new), owned.field(key));
                 self.keys.pop();
                 self.path.truncate(length);
             }
+        }
+    }
+
+    /// After a slip in the indentation or a missing quote, a Secret's value can stand where a key should.
+    fn may_be_a_value(&self, key: &str) -> bool {
+        let is_secret_or_config_map = self.names.is_none();
+        match self.keys[..] {
+            ["metadata", ..] if is_secret_or_config_map => !names::is_label_key(key),
+            [.., "stringData"] => !names::is_key(key),
+            _ => is_secret_or_config_map && !names::is_key(key),
         }
     }
 

@@ -188,3 +188,20 @@ fn text_that_only_looks_like_a_name_or_a_port_is_not_shown() {
     };
     assert!(!diff(&side("prod-7h2k9m4t6b"), &side("prod-8h2k9m4t6b"), "text").out.contains("h2k9"));
 }
+
+#[test]
+fn a_value_that_slipped_into_a_key_is_not_shown() {
+    let head = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\n";
+    let embedding = "apiVersion: example.com/v1\nkind: Press\nmetadata: {name: press}\n";
+    for (head, slipped) in [
+        (head, "stringData:\n  a: |\n  Zq9!Can@ry: x\n"),
+        (head, "stringData:\n  a: |\nZq9!Can@ry: {b: x}\n"),
+        (head, "stringData: {a: x, Zq9/Can: y}\n"),
+        (embedding, "spec: {stringData: {a: x, Zq9!Can@ry: y}}\n"),
+    ] {
+        let (whole, slipped) = (format!("{head}stringData: {{a: old}}\n"), format!("{head}{slipped}"));
+        for run in [diff(&whole, &slipped, "text"), diff(&slipped, &whole, "text"), diff(&whole, &slipped, "json")] {
+            assert!(run.out.contains("<invalid key>") && !(run.out + &run.err).contains("Zq9"), "{slipped}");
+        }
+    }
+}
