@@ -47,10 +47,15 @@ impl Pair<'_> {
             );
         }
         let server = Server::of(self.new.group(), self.new.kind, &old);
-        let fields = self.fields(&server, &old, &new, evidence.owned());
+        let mut fields = self.fields(&server, &old, &new, evidence.owned());
         findings.extend(self.lingering_key(&fields, &evidence));
         if fields.is_empty() {
             return None;
+        }
+        // With only a `generateName`, the server makes another object and leaves the earlier one as it is.
+        if self.new.name.is_empty() {
+            fields.iter_mut().for_each(|field| field.immutable = false);
+            return Some(Change { fields, ..Change::new(Action::Create, self.new) });
         }
         let action = if fields.iter().any(|field| field.immutable) { Action::Replace } else { Action::Update };
         let restarts =

@@ -12,6 +12,8 @@ pub(super) struct Identity<'a> {
     pub(super) kind: &'a str,
     pub(super) namespace: &'a str,
     pub(super) name: &'a str,
+    /// Several objects may share a `generateName`, so those are numbered from 1. It is 0 for an object with a name.
+    pub(super) ordinal: usize,
 }
 
 pub(super) struct Side<'a> {
@@ -42,16 +44,22 @@ impl<'a> Side<'a> {
     pub(super) fn new(all: &'a [Resource<'a>], catalog: &Catalog<'a>, default: DefaultNamespace<'a>) -> Self {
         let identity = |resource: &Resource<'a>| {
             let cluster_scoped = catalog.of(resource).is_some_and(|kind| kind.cluster_scoped);
-
             Identity {
                 group: resource.group(),
                 kind: resource.kind,
                 namespace: if cluster_scoped { "" } else { default.apply(resource.namespace) },
                 name: resource.known_name(),
+                ordinal: 0,
             }
         };
         let applied = all.iter().filter(|resource| !resource.is_annotated(annotation::LOCAL_CONFIG));
         let mut resources: Vec<_> = applied.map(|resource| (identity(resource), resource)).collect();
+        let mut counts: HashMap<Identity<'a>, usize> = HashMap::default();
+        for (identity, _) in resources.iter_mut().filter(|(_, resource)| resource.name.is_empty()) {
+            let count = counts.entry(*identity).or_default();
+            *count += 1;
+            identity.ordinal = *count;
+        }
         let by_identity: HashMap<_, _> = resources.iter().copied().collect();
         if by_identity.len() < resources.len() {
             resources.retain(|(identity, resource)| {

@@ -205,3 +205,14 @@ fn a_value_that_slipped_into_a_key_is_not_shown() {
         }
     }
 }
+
+#[test]
+fn an_object_with_a_generated_name_is_created_anew() {
+    let job = |secret| {
+        let job = resource("batch/v1 Job", "", json!({"spec": {"template": {"spec": pod_spec(secret)}}}));
+        with(job, json!({"metadata": {"name": null, "generateName": "warm-"}}))
+    };
+    assert_eq!(verdicts(&dump(&[job("a")]), &dump(&[job("b")])), ["create Job"]);
+    assert_eq!(verdicts(&dump(&[job("a"), job("c")]), &dump(&[job("b"), job("c")])), ["create Job"]);
+    assert_eq!(verdicts(&dump(&[job("a")]), &dump(&[job("a")])), [""; 0]);
+}
