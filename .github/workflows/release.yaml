@@ -14,8 +14,8 @@ jobs:
         include:
         - {runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, flags: -C target-feature=+crt-static}
         - {runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, flags: -C target-feature=+crt-static}
-        - {runner: macos-14, target: aarch64-apple-darwin, flags: ""}
-        - {runner: macos-14, target: x86_64-apple-darwin, flags: ""}
+        - {runner: macos-26, target: aarch64-apple-darwin, flags: ""}
+        - {runner: macos-26, target: x86_64-apple-darwin, flags: ""}
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
