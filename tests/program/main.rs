@@ -20,6 +20,7 @@ mod linking;
 mod overlays;
 mod paths;
 mod properties;
+mod released;
 mod results;
 mod support;
 mod table;
