@@ -42,6 +42,9 @@ pub(crate) fn analyze<'a>(
         Mode::Check => Plan::keeping_names(generated, &objects),
     };
     let (mut output, mut findings) = (Output::default(), setup.findings.clone());
+    if mode == Mode::Check {
+        findings.extend(input.duplicate_keys());
+    }
     findings.append(&mut plan.findings);
     // Links to an object that could not be made would only add noise.
     if fails(&findings, false) {

@@ -65,6 +65,7 @@ codes! {
     NotHashed "not-hashed" Warning "A token Secret keeps its name",
     SecretInAnnotation "secret-in-annotation" Warning "A Secret's values also stand in its annotations",
     TokenNeverFilled "token-never-filled" Warning "The cluster will not fill this token Secret",
+    DuplicateKey "duplicate-key" Warning "A map has the same key twice",
     RemovalsUnknown "removals-unknown" Warning "The dump does not tell removals from defaults",
     KeyStaysLive "key-stays-live" Warning "Applying does not remove a key that was written as stringData",
     NotExported "not-exported" Warning "kustomize's format cannot express a fieldspec",

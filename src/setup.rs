@@ -39,7 +39,7 @@ impl<'t> Setup<'t> {
         inline.name_reference = std::mem::take(&mut config.name_reference);
         let mut fieldspecs = vec![("nameReference".to_owned(), inline)];
         for (index, path) in config.configurations.iter().enumerate() {
-            let source = read(&format!("configurations[{index}]"), path)?;
+            let source = read(&format!("configurations[{index}]"), path)?.without_repeated_keys()?;
             for document in source.documents() {
                 fieldspecs
                     .push(((*path).to_owned(), ConfigFile { root: document, name: source.name.as_deref() }.read()?));

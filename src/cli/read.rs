@@ -69,7 +69,8 @@ pub(super) struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     pub(super) fn read(options: &'a Options) -> Result<Self, Finding> {
-        let parse = |path: &'a Path| Ok((path, Source::parse(name(path), bytes(path, MAX_INPUT)?)?));
+        let parse =
+            |path: &'a Path| Ok((path, Source::parse(name(path), bytes(path, MAX_INPUT)?)?.without_repeated_keys()?));
         Ok(Self { options, file: options.config.as_deref().map(parse).transpose()?, findings: Vec::new() })
     }
 

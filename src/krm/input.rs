@@ -1,6 +1,6 @@
 //! Finds the resources in a ResourceList, a `List` or a stream of documents.
 
-use super::{Resource, Source};
+use super::{Resource, Source, duplicates};
 use crate::finding::{Code, Finding};
 use crate::parallel;
 use crate::yaml::Node;
@@ -26,7 +26,8 @@ impl<'t> Input<'t> {
             for root in source.documents() {
                 if source.from_directory && !is_manifest(root, source) {
                     skipped.push((source, root));
-                } else {
+                } else if !root.is_empty() {
+                    // Like kustomize, this passes over `{}` and `[]`.
                     roots.push(root);
                     flatten(root, &mut |node| nodes.push((source, node)));
                 }
@@ -39,7 +40,10 @@ impl<'t> Input<'t> {
         }
         let wrapper = roots.first().copied().filter(|root| roots.len() == 1 && is_wrapper(*root));
         #[expect(clippy::filter_map_identity, reason = "unlike flatten, it reuses the vector")]
-        Ok(Self { sources, resources: resources.into_iter().filter_map(|found| found).collect(), wrapper, skipped })
+        let input =
+            Self { sources, resources: resources.into_iter().filter_map(|found| found).collect(), wrapper, skipped };
+        duplicates::refuse(sources, &input.resources, input.function_config())?;
+        Ok(input)
     }
 
     pub(crate) fn resource_list(&self) -> Option<Node<'t>> {
@@ -48,6 +52,12 @@ impl<'t> Input<'t> {
 
     pub(crate) fn function_config(&self) -> Option<Node<'t>> {
         self.resource_list()?.get("functionConfig").filter(|config| !config.is_null())
+    }
+
+    /// Only `check` reports these.
+    pub(crate) fn duplicate_keys(&self) -> Vec<Finding> {
+        let skipped: Vec<Node<'t>> = self.skipped.iter().map(|(_, root)| *root).collect();
+        duplicates::warnings(self.sources, &self.resources, &skipped)
     }
 
     pub(crate) fn findings(&self) -> Vec<Finding> {
@@ -80,6 +90,6 @@ fn flatten<'t>(node: Node<'t>, found: &mut impl FnMut(Node<'t>)) {
     node.get("items")
         .into_iter()
         .flat_map(Node::items)
-        .filter(|item| !item.is_null())
+        .filter(|item| !item.is_empty())
         .for_each(|item| flatten(item, found));
 }

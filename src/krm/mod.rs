@@ -1,6 +1,7 @@
 //! Resources and the three input forms.
 
 pub(crate) mod annotation;
+mod duplicates;
 mod input;
 pub(crate) mod names;
 mod output;

@@ -1,10 +1,10 @@
 //! Measures what a tree would be with its aliases expanded, without expanding them.
 
-use super::tree::{Fault, Kind, MAX_DEPTH, Nodes};
+use super::raw::{Fault, Kind, MAX_DEPTH, Mark, Nodes, Parsed};
 
 /// Aliases may add this many nodes, plus `BUDGET_PER_NODE` for each node that is written out.
-const BUDGET: u64 = 1_000_000;
-const BUDGET_PER_NODE: u64 = 4;
+const BUDGET: u64 = 50_000;
+const BUDGET_PER_NODE: u64 = 10;
 /// A long scalar costs as much as one node for each of these.
 const BYTES_PER_NODE: u64 = 64;
 
@@ -27,7 +27,7 @@ impl Aliases {
         self.numbers.get(id as usize).copied().unwrap_or(id)
     }
 
-    pub(super) fn measure(text: &str, nodes: &Nodes) -> Result<Self, Fault> {
+    pub(super) fn measure(nodes: &Nodes) -> Parsed<Self> {
         let mut aliases = Self::default();
         if !nodes.has_aliases {
             return Ok(aliases);
@@ -46,7 +46,7 @@ impl Aliases {
                     let weight = aliases.number(anchor + nodes.at(anchor).size()) - aliases.number(anchor);
                     total += u64::from(weight);
                     added += u64::from(weight);
-                    aliases.uses.push((id, merging_map(text, nodes, &open, id)));
+                    aliases.uses.push((id, merging_map(nodes, &open, id)));
                     heights[anchor as usize]
                 }
                 Kind::Scalar => {
@@ -80,11 +80,11 @@ impl Aliases {
 }
 
 /// The map in which this alias is the value of `<<`, or an item of that value.
-fn merging_map(text: &str, nodes: &Nodes, open: &[Open], alias: u32) -> Option<u32> {
+fn merging_map(nodes: &Nodes, open: &[Open], alias: u32) -> Option<u32> {
     let (map, value) = match open {
         [.., map, list] if nodes.at(list.id).kind == Kind::List => (map.id, list.id),
         [.., map] => (map.id, alias),
         [] => return None,
     };
-    (nodes.at(map).merges && nodes.is_merge_key(text, value - 1)).then_some(map)
+    nodes.at(value - 1).has(Mark::MergeKey).then_some(map)
 }

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use serde::de::value::{BorrowedStrDeserializer, MapDeserializer, SeqAccessDeserializer, SeqDeserializer};
 use serde::de::{self, Deserializer, Expected, IntoDeserializer, SeqAccess, Unexpected, Visitor};
 
-use super::tree::Tag;
-use super::{Node, NodeKey, Scalar};
+use super::node::{Node, NodeKey};
+use super::raw::Tag;
+use super::scalar::Scalar;
 use crate::suggest;
 
 /// A node that does not fit its type.

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::node::NodeKey;
-use super::tree::Style;
-use super::{Node, Pieces, Scalar, Tree, Value, splice};
+use super::node::{Node, NodeKey};
+use super::raw::Style;
+use super::scalar::Scalar;
+use super::value::Value;
 
 /// What happens to the children of one collection.
 #[derive(Default)]
@@ -16,6 +17,27 @@ pub(super) struct Changes {
     pub(super) replaced: BTreeMap<u32, Option<Value>>,
     /// List items have no key.
     pub(super) added: Vec<(Option<Cow<'static, str>>, Value)>,
+    /// Where each key stands in `added`. It is filled only once that is too long to search.
+    positions: HashMap<Cow<'static, str>, usize>,
+}
+
+impl Changes {
+    /// Adds a map entry, in the place of one that was added with the same key.
+    fn add(&mut self, key: Cow<'static, str>, value: Value) {
+        const FEW: usize = 16;
+        let position = if self.added.len() < FEW {
+            self.added.iter().position(|(added, _)| added.as_ref() == Some(&key))
+        } else {
+            for (position, (added, _)) in self.added.iter().enumerate().skip(self.positions.len()) {
+                self.positions.insert(added.clone().unwrap_or_default(), position);
+            }
+            self.positions.get(&key).copied()
+        };
+        match position {
+            Some(position) => self.added[position].1 = value,
+            None => self.added.push((Some(key), value)),
+        }
+    }
 }
 
 /// Changes to any number of trees. Each touches one place only, even where an anchor shares the text with others.
@@ -43,10 +65,7 @@ impl<'t> Edits<'t> {
         let changes = self.changes(map);
         match own {
             Some(id) => drop(changes.replaced.insert(id, Some(value))),
-            None => {
-                changes.added.retain(|(added, _)| added.as_deref() != Some(key));
-                changes.added.push((Some(key.to_owned().into()), value));
-            }
+            None => changes.add(key.to_owned().into(), value),
         }
     }
 
@@ -73,14 +92,25 @@ impl<'t> Edits<'t> {
     pub fn remove(&mut self, map: Node<'t>, key: &str) {
         if let Some(id) = map.own_value(key) {
             self.changes(map).replaced.insert(id, None);
+            self.remove_shadowed(map, key);
         }
         map.merged_maps().into_iter().for_each(|merged| self.remove(merged, key));
     }
 
+    /// The earlier entries of a repeated key would count again once the last is gone.
+    fn remove_shadowed(&mut self, map: Node<'t>, key: &str) {
+        for id in map.shadowed_values(key) {
+            self.changes(map).replaced.insert(id, None);
+        }
+    }
+
     /// Renames a key that the map itself writes and that holds a filled map. Other edits go on using the old key.
     pub(crate) fn rename(&mut self, map: Node<'t>, key: &str, new: &str) -> bool {
-        let value = map.own_value(key).filter(|id| !map.raw().merges && map.child(*id).entries().next().is_some());
-        value.map(|id| self.set_text(map.child(id - 1), new)).is_some()
+        let value = map.own_value(key).filter(|id| !map.merges() && map.child(*id).entries().next().is_some());
+        let Some(value) = value else { return false };
+        self.set_text(map.child(value - 1), new);
+        self.remove_shadowed(map, key);
+        true
     }
 
     /// Adds an item at the end of a list.
@@ -98,16 +128,6 @@ impl<'t> Edits<'t> {
     /// Leaves an empty document in the place of this one.
     pub(crate) fn drop_document(&mut self, root: Node<'t>) {
         self.dropped_documents.insert(root.key(), root);
-    }
-
-    /// The tree's text with its edits.
-    pub fn apply(&self, tree: &'t Tree) -> String {
-        self.pieces(tree, false).iter().collect()
-    }
-
-    /// The same without a copy. With `end_line` it ends in a line break, so that more can follow.
-    pub(crate) fn pieces<'s: 't>(&self, tree: &'s Tree, end_line: bool) -> Pieces<'s> {
-        splice::apply(self, tree, end_line)
     }
 
     fn changes(&mut self, collection: Node<'t>) -> &mut Changes {
@@ -137,8 +157,7 @@ impl<'t> Edits<'t> {
     /// One pass over both sides, as a map may have thousands of keys.
     fn update_map(&mut self, map: Node<'t>, entries: Vec<(Cow<'static, str>, Value)>) {
         let mut old: HashMap<&str, Node<'t>> = map.entries().collect();
-        let own = map.written_pairs().filter(|(key, _)| !map.is_merge_key(*key));
-        let own: HashMap<&str, u32> = own.map(|(key, value)| (map.key_text(key), value)).collect();
+        let own: HashMap<&str, u32> = map.own_pairs().map(|(key, value)| (map.key_text(key), value)).collect();
         for (key, value) in entries {
             // A key that is written as `010` or `y` would not reach a YAML 1.1 reader as that text.
             let is_sound = |id: &u32| matches!(map.child(id - 1).scalar(), Some(Scalar::Text(_)));
@@ -146,14 +165,11 @@ impl<'t> Edits<'t> {
             match (self.update(kept, value), own.get(&*key)) {
                 (None, _) => {}
                 (value, Some(id)) => drop(self.changes(map).replaced.insert(*id, value)),
-                (Some(value), None) => self.changes(map).added.push((Some(key), value)),
+                (Some(value), None) => self.changes(map).add(key, value),
             }
         }
         for key in old.into_keys() {
-            match own.get(key).filter(|_| !map.raw().merges) {
-                Some(id) => drop(self.changes(map).replaced.insert(*id, None)),
-                None => self.remove(map, key),
-            }
+            self.remove(map, key);
         }
     }
 
@@ -181,12 +197,12 @@ impl<'t> Edits<'t> {
             let items = node.tree.nodes.children(node.id).filter_map(child);
             return Value::List(items.chain(added.map(|(_, item)| item)).collect());
         }
-        let own = node.written_pairs().filter(|(key, _)| !node.is_merge_key(*key));
+        let own = node.own_pairs();
         let key_text =
             |key: u32| self.scalars.get(&node.child(key).key()).map_or(node.key_text(key), |(_, renamed)| renamed);
         let own = own.filter_map(|(key, value)| Some((key_text(key).to_owned().into(), child(value)?)));
         let mut entries: Vec<_> = own.chain(added.map(|(key, value)| (key.unwrap_or_default(), value))).collect();
-        if node.raw().merges {
+        if node.merges() {
             let mut seen: HashSet<_> = entries.iter().map(|(key, _)| key.clone()).collect();
             for merged in node.merged_maps() {
                 if let Value::Map(more) = self.evaluate(merged) {

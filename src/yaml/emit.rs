@@ -2,7 +2,10 @@
 
 use std::fmt::Write;
 
-use super::{Scalar, Value};
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::scalar::Scalar;
+use super::value::Value;
 
 /// Readers refuse a longer key unless `?` stands before it.
 const MAX_SIMPLE_KEY: usize = 1000;
@@ -132,6 +135,11 @@ impl Writer {
     fn key(&mut self, key: &str, block_indent: Option<usize>) {
         let start = self.out.len();
         self.text(key);
+        self.end_key(start, block_indent);
+    }
+
+    /// Finishes the key that was written from `start` on.
+    pub(super) fn end_key(&mut self, start: usize, block_indent: Option<usize>) {
         if self.out.len() - start > MAX_SIMPLE_KEY && !self.syntax.json {
             self.out.insert_str(start, "? ");
             if let Some(indent) = block_indent {
@@ -146,6 +154,11 @@ impl Writer {
             true => self.out.push_str(text),
             false => self.double_quoted(text),
         }
+    }
+
+    /// The value of a scalar that is tagged `!!binary`.
+    pub(super) fn base64(&mut self, text: &str) {
+        self.double_quoted(&BASE64_STANDARD.encode(text));
     }
 
     pub(super) fn single_quoted(&mut self, text: &str) {

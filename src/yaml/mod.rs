@@ -1,18 +1,19 @@
 //! Text to tree, and edits to text. Knows nothing of Kubernetes.
 
 mod aliases;
-mod builder;
 mod de;
 mod edit;
 mod emit;
+mod index;
 mod layout;
 mod node;
 mod parse;
 mod pieces;
-mod repair;
+mod raw;
+mod repeats;
+mod route;
 mod scalar;
 mod splice;
-mod split;
 mod tree;
 mod value;
 
@@ -20,8 +21,9 @@ pub(crate) use de::{OneOrMany, deserialize};
 pub use edit::Edits;
 pub(crate) use emit::{Syntax, document, inline_text};
 pub use node::Node;
-pub(crate) use node::{NodeKey, Step};
+pub(crate) use node::NodeKey;
 pub(crate) use pieces::Pieces;
+pub(crate) use route::Step;
 pub(crate) use scalar::Scalar;
 pub use tree::{ParseError, Tree};
 pub use value::Value;

@@ -1,12 +1,12 @@
-//! Reading a tree. Aliases and merge keys are followed on the way.
+//! Reading a tree. Aliases and merge keys are followed on the way, and of a repeated key only the last is seen.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::tree::{Kind, Raw, Style, Tag};
-use super::{Scalar, Tree, layout};
+use super::raw::{Kind, Mark, Raw, Style, Tag};
+use super::scalar::Scalar;
+use super::tree::Tree;
 
 /// One place in a document. The same anchored text reached through two aliases gives two different nodes.
 #[derive(Clone, Copy)]
@@ -22,14 +22,12 @@ pub struct Node<'t> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeKey(usize, u32);
 
-/// One step from a collection to a child.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step<'t> {
-    Key(&'t str),
-    Index(usize),
-}
-
 impl Tree {
+    /// The root of each document; an empty document has a null root.
+    pub fn documents(&self) -> impl Iterator<Item = Node<'_>> {
+        self.nodes.roots().map(|id| Node::home(self, id))
+    }
+
     pub(super) fn keys(&self) -> Range<NodeKey> {
         let address = std::ptr::from_ref(self).addr();
         NodeKey(address, 0)..NodeKey(address, u32::MAX)
@@ -42,11 +40,14 @@ impl<'t> Node<'t> {
     }
 
     /// The node for an id inside this one.
+    #[inline]
     pub(super) fn child(self, id: u32) -> Self {
-        let anchor = self.tree.nodes.resolve(id);
-        let numbers = &self.tree.aliases;
-        let moved = if anchor == id { 0 } else { numbers.number(id) - numbers.number(anchor) };
-        Self { tree: self.tree, id: anchor, shift: self.shift + moved }
+        let raw = self.tree.nodes.at(id);
+        if raw.kind != Kind::Alias {
+            return Self { id, ..self };
+        }
+        let (anchor, numbers) = (id - raw.link, &self.tree.aliases);
+        Self { tree: self.tree, id: anchor, shift: self.shift + (numbers.number(id) - numbers.number(anchor)) }
     }
 
     pub(super) fn raw(self) -> &'t Raw {
@@ -54,13 +55,17 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn key(self) -> NodeKey {
-        self.subtree().start
+        self.key_at(self.id)
+    }
+
+    /// The key for an id inside this node, or just past it.
+    pub(super) fn key_at(self, id: u32) -> NodeKey {
+        NodeKey(self.tree.keys().start.0, self.shift + self.tree.aliases.number(id))
     }
 
     /// The keys of this node and of all below it.
     pub(crate) fn subtree(self) -> Range<NodeKey> {
-        let key = |id: u32| NodeKey(self.tree.keys().start.0, self.shift + self.tree.aliases.number(id));
-        key(self.id)..key(self.id + self.raw().size())
+        self.key()..self.key_at(self.id + self.raw().size())
     }
 
     /// Whether this is a map.
@@ -74,7 +79,24 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn is_null(self) -> bool {
-        self.raw().end - self.raw().start <= 4 && self.scalar() == Some(Scalar::Null)
+        self.spelling().is_some_and(|text| self.spells_null(text))
+    }
+
+    #[inline]
+    fn spells_null(self, text: &str) -> bool {
+        Scalar::is_null(text) && self.is_typed_by_spelling()
+    }
+
+    fn is_typed_by_spelling(self) -> bool {
+        match self.raw().tag {
+            Tag::None => matches!(self.raw().style, Style::Plain | Style::Omitted),
+            tag => tag == Tag::Typed,
+        }
+    }
+
+    /// Whether this is null, `{}` or `[]`.
+    pub(crate) fn is_empty(self) -> bool {
+        self.is_null() || ((self.is_map() || self.is_list()) && self.raw().link == 1)
     }
 
     /// True, or "true" as annotations spell it.
@@ -83,26 +105,28 @@ impl<'t> Node<'t> {
     }
 
     /// A scalar as it is spelled, whatever its type.
+    #[inline]
     pub(crate) fn spelling(self) -> Option<&'t str> {
         self.tree.nodes.scalar(&self.tree.text, self.id)
     }
 
     /// The spelling of any scalar but null.
     pub fn text(self) -> Option<&'t str> {
-        self.spelling().filter(|_| !self.is_null())
+        self.spelling().filter(|text| !self.spells_null(text))
     }
 
     pub(crate) fn scalar(self) -> Option<Scalar<'t>> {
-        let plain = matches!(self.raw().style, Style::Plain | Style::Omitted) && self.raw().tag == Tag::None;
-        self.spelling().map(if plain { Scalar::from_plain } else { Scalar::Text })
+        self.spelling().map(if self.is_typed_by_spelling() { Scalar::from_plain } else { Scalar::Text })
     }
 
     /// A quick test for equal values: the same text at the same column, with no alias that could differ.
     pub(crate) fn is_written_like(self, other: Node<'_>) -> bool {
         fn written(node: Node<'_>) -> Option<(usize, &str, bool)> {
             let (text, start, end) = (&node.tree.text, node.raw().start as usize, node.raw().end as usize);
-            let column = if node.raw().style == Style::Block { layout::column(text, start) } else { 0 };
-            (!node.tree.nodes.has_aliases).then(|| (column, &text[start..end], end == text.len()))
+            let column = if node.raw().style == Style::Block { node.tree.layout().column(start) } else { 0 };
+            // A tag, and the line break that ends a block scalar, lie outside the span.
+            let is_whole = node.tree.nodes.tags.is_empty() && !node.tree.layout().unicode_breaks;
+            (is_whole && !node.tree.nodes.has_aliases).then(|| (column, &text[start..end], end == text.len()))
         }
         written(self).is_some() && written(self) == written(other)
     }
@@ -122,108 +146,108 @@ impl<'t> Node<'t> {
         self.items().chain((!self.is_list()).then_some(self))
     }
 
-    /// The key ids and value ids that are written in a map, `<<` included.
-    pub(super) fn written_pairs(self) -> impl Iterator<Item = (u32, u32)> + 't {
-        let end = self.id + if self.is_map() { self.raw().link } else { 0 };
-        let mut next = self.id + 1;
-        std::iter::from_fn(move || {
-            let key = next;
-            (key < end).then(|| {
-                next += 1 + self.tree.nodes.at(key + 1).size();
-                (key, key + 1)
-            })
-        })
+    /// The ids of the first node and of the value of each child as it is written, `<<` and shadowed entries included.
+    /// For a list item the two are the same.
+    pub(super) fn written_children(self) -> impl Iterator<Item = (u32, u32)> + 't {
+        let items = self.tree.nodes.children(self.id).take_while(move |_| self.is_list());
+        self.tree.nodes.keys(self.id).map(|key| (key, key + 1)).chain(items.map(|item| (item, item)))
     }
 
+    /// The key ids and value ids of the entries that this very map writes.
+    pub(super) fn own_pairs(self) -> impl Iterator<Item = (u32, u32)> + 't {
+        let nodes = &self.tree.nodes;
+        nodes.keys(self.id).filter(|key| nodes.at(*key).names_entry()).map(|key| (key, key + 1))
+    }
+
+    #[inline]
     pub(super) fn key_text(self, key: u32) -> &'t str {
         self.tree.nodes.scalar(&self.tree.text, key).unwrap_or_default()
     }
 
-    pub(super) fn is_merge_key(self, key: u32) -> bool {
-        self.raw().merges && self.tree.nodes.is_merge_key(&self.tree.text, key)
+    /// Most keys are plain, and most of those differ in length.
+    #[inline]
+    fn has_key_text(self, key: u32, wanted: &str) -> bool {
+        let raw = self.tree.nodes.at(key);
+        match (raw.style, raw.link) {
+            (Style::Plain, 0) => {
+                raw.span().len() == wanted.len() && self.tree.text.as_bytes()[raw.span()] == *wanted.as_bytes()
+            }
+            _ => self.key_text(key) == wanted,
+        }
     }
 
-    /// The maps that `<<` brings in, the strongest first.
+    pub(super) fn merges(self) -> bool {
+        self.raw().has(Mark::Merges)
+    }
+
+    /// The maps that `<<` brings in, the strongest first. As in kubectl, a second `<<` wins over the first.
     pub(super) fn merged_maps(self) -> Vec<Node<'t>> {
-        if !self.raw().merges {
+        if !self.merges() {
             return Vec::new();
         }
-        let merged = self.written_pairs().filter(|(key, _)| self.is_merge_key(*key));
-        merged.flat_map(|(_, value)| self.child(value).one_or_many()).collect()
+        let Tree { nodes, text, .. } = self.tree;
+        let keys = match self.tree.index(self.id) {
+            Some(index) => index.keys(nodes, text, self.id).merging.clone(),
+            None => nodes.keys(self.id).filter(|key| nodes.at(*key).has(Mark::MergeKey)).collect(),
+        };
+        keys.into_iter().rev().flat_map(|key| self.child(key + 1).one_or_many()).collect()
     }
 
     /// The id of the value that this very map writes for a key.
+    #[inline]
     pub(super) fn own_value(self, key: &str) -> Option<u32> {
-        self.written_pairs()
-            .find(|(id, _)| self.key_text(*id) == key && !self.is_merge_key(*id))
-            .map(|(_, value)| value)
+        let nodes = &self.tree.nodes;
+        let found = match self.indexed_keys(key) {
+            Some(keys) => keys.last().copied(),
+            None => nodes.keys(self.id).find(|id| self.has_key_text(*id, key) && nodes.at(*id).names_entry()),
+        };
+        found.map(|key| key + 1)
+    }
+
+    /// The ids of the values that this map writes for a key before the one that counts.
+    pub(super) fn shadowed_values(self, key: &str) -> Vec<u32> {
+        if !self.raw().has(Mark::Repeats) {
+            return Vec::new();
+        }
+        let nodes = &self.tree.nodes;
+        let keys = self.indexed_keys(key).map_or_else(|| nodes.keys(self.id).collect(), <[u32]>::to_vec);
+        let is_shadowed = |id: &u32| nodes.at(*id).has(Mark::Shadowed) && self.has_key_text(*id, key);
+        keys.into_iter().filter(is_shadowed).map(|id| id + 1).collect()
+    }
+
+    /// The ids of the keys with this text, if the map is large enough to have an index.
+    #[inline]
+    fn indexed_keys(self, key: &str) -> Option<&'t [u32]> {
+        let Tree { nodes, text, .. } = self.tree;
+        Some(self.tree.index(self.id)?.keys(nodes, text, self.id).named(nodes, text, key))
     }
 
     fn own_entries(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
-        let own = self.written_pairs().filter(move |(key, _)| !self.is_merge_key(*key));
-        own.map(move |(key, value)| (self.key_text(key), self.child(value)))
+        self.own_pairs().map(move |(key, value)| (self.key_text(key), self.child(value)))
     }
 
+    #[cold]
     fn merged_entries(self) -> Vec<(&'t str, Node<'t>)> {
-        if !self.raw().merges {
-            return Vec::new();
-        }
         let mut seen: HashSet<&str> = self.own_entries().map(|(key, _)| key).collect();
         self.merged_maps().into_iter().flat_map(Self::entries).filter(|(key, _)| seen.insert(key)).collect()
     }
 
     /// The keys and values of a map; nothing for other nodes.
     pub fn entries(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
-        self.own_entries().chain(self.merged_entries())
+        self.own_entries().chain(if self.merges() { self.merged_entries() } else { Vec::new() })
     }
 
     /// A map's value for a key.
     pub fn get(self, key: &str) -> Option<Node<'t>> {
         match self.own_value(key) {
             Some(value) => Some(self.child(value)),
-            None => self.merged_maps().into_iter().find_map(|map| map.get(key)),
+            None if self.merges() => self.merged_maps().into_iter().find_map(|map| map.get(key)),
+            None => None,
         }
     }
 
     /// The text under a key, unless it is empty.
     pub(crate) fn text_at(self, key: &str) -> Option<&'t str> {
         self.get(key)?.text().filter(|text| !text.is_empty())
-    }
-
-    /// The steps from this node down to one inside it, each with the node that it starts from.
-    pub(crate) fn route_to(self, target: NodeKey) -> Vec<(Node<'t>, Step<'t>)> {
-        let mut route = Vec::new();
-        let mut node = self;
-        while node.key() != target {
-            let keys = node.entries().map(|(key, value)| (Step::Key(key), value));
-            let mut children = keys.chain(node.items().enumerate().map(|(index, item)| (Step::Index(index), item)));
-            let Some((step, child)) = children.find(|(_, child)| child.subtree().contains(&target)) else { break };
-            route.push((node, step));
-            node = child;
-        }
-        route
-    }
-
-    /// The keys on that route.
-    pub(crate) fn keys_to(self, target: NodeKey) -> Vec<&'t str> {
-        let key = |(_, step)| if let Step::Key(key) = step { Some(key) } else { None };
-        self.route_to(target).into_iter().filter_map(key).collect()
-    }
-
-    /// The same route as people write it: `spec.volumes[0].name`.
-    pub(crate) fn path_to(self, target: NodeKey) -> String {
-        let mut path = String::new();
-        self.route_to(target).into_iter().for_each(|(_, step)| step.append_to(&mut path));
-        path
-    }
-}
-
-impl Step<'_> {
-    pub(crate) fn append_to(self, path: &mut String) {
-        let dot = if path.is_empty() { "" } else { "." };
-        let _ = match self {
-            Self::Key(key) => write!(path, "{dot}{key}"),
-            Self::Index(index) => write!(path, "[{index}]"),
-        };
     }
 }

@@ -38,6 +38,10 @@ impl<'s> Pieces<'s> {
         self.0.last().is_some_and(|last| last != BOM && !last.ends_with(['\r', '\n']))
     }
 
+    pub(super) fn ends_in_word(&self) -> bool {
+        self.is_inside_line() && self.0.last().is_some_and(|last| !last.ends_with([' ', '\t', '"', '\'', ']', '}']))
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|piece| &**piece)
     }

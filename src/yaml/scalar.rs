@@ -11,10 +11,15 @@ pub(crate) enum Scalar<'t> {
 }
 
 impl<'t> Scalar<'t> {
+    #[inline]
+    pub(super) fn is_null(plain: &str) -> bool {
+        matches!(plain, "" | "~" | "null" | "Null" | "NULL")
+    }
+
     /// Reads a scalar that has neither quotes nor a tag.
     pub(crate) fn from_plain(text: &'t str) -> Self {
         match text {
-            "" | "~" | "null" | "Null" | "NULL" => Self::Null,
+            _ if Self::is_null(text) => Self::Null,
             "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Self::Bool(true),
             "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Self::Bool(false),
             ".nan" | ".NaN" | ".NAN" => Self::Float(f64::NAN),

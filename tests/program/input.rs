@@ -21,9 +21,31 @@ fn streams_that_need_no_edit_pass_through() {
         "---\n# only a comment\n---\n".to_owned(),
         format!("\u{feff}{HEAD}---\n\u{feff}{other}"),
         format!("{HEAD}a: [kubectl, -f, -]"),
+        format!("{{}}\n---\n{HEAD}---#c\n[]\n"),
     ];
     for text in cases {
         assert_eq!(secretlink(&[], &*text).ok().out, text);
+    }
+}
+
+#[test]
+fn a_repeated_key_is_a_warning_of_check_and_an_error_in_a_configuration() {
+    let text = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n  labels:\n    hunter2: a\n    hunter2: b\n";
+    let run = secretlink(&["--strict"], text).ok();
+    assert_eq!((&*run.out, &*run.err), (text, ""));
+    let check = secretlink(&["check"], text);
+    let expected = ["warning[duplicate-key]", "Service web", "metadata.labels", ":7"];
+    assert!(check.code == 1 && expected.iter().all(|word| check.err.contains(word)), "{}", check.err);
+    assert!(!check.err.contains("hunter2"));
+
+    let head = "apiVersion: secretlink.fn/v1\nkind: SecretLink\n";
+    let scratch = Scratch::new();
+    scratch.write("web.yaml", text).write("twice.yaml", format!("{head}strict: true\nstrict: false\n"));
+    scratch.write("fn.yaml", format!("{head}configurations: [specs.yaml]\n"));
+    scratch.write("specs.yaml", "nameReference: []\nnameReference: []\n");
+    for (config, place) in [("twice.yaml", "twice.yaml:4"), ("fn.yaml", "specs.yaml:2")] {
+        let run = scratch.run(&[BINARY, config, "-f", "web.yaml"]);
+        assert!(run.code == 2 && run.err.contains("duplicate key") && run.err.contains(place), "{}", run.err);
     }
 }
 
@@ -93,13 +115,19 @@ fn bad_input_is_refused_with_its_line_and_no_output() {
     let chain: String = (1..300).map(|level| format!("  k{level}: &k{level} [*k{}]\n", level - 1)).collect();
     let cases = [
         (format!("{HEAD}a: \"open\n"), ":5", "not valid YAML"),
-        (format!("{HEAD}a: 1\n\"a\": 2\n"), ":6", "duplicate key"),
+        (format!("{HEAD}data:\n  a: MQ==\n  \"a\": Mg==\n"), ":7", "duplicate key"),
+        (format!("{HEAD}x: &x {{a: b, a: c}}\nstringData: {{<<: *x}}\n"), ":5", "duplicate key"),
+        (
+            "kind: ResourceList\nitems: []\nfunctionConfig:\n  external: [{a: 1, a: 2}]\n".to_owned(),
+            ":4",
+            "duplicate key",
+        ),
         (format!("{HEAD}a: {{{{ .Values.x }}}}\n"), ":5", "template"),
         (format!("{HEAD}a: &a [*a]\n"), ":5", "its own anchor"),
         (format!("{HEAD}---\njust text\n"), ":6", "no Kubernetes resource"),
         (format!("{HEAD}a: {}{}\n", "[".repeat(200), "]".repeat(200)), ":5", "limit of 200 levels"),
         (format!("{HEAD}a:\n  k0: &k0 [x]\n{chain}"), ":204", "limit of 200 levels"),
-        (format!("{HEAD}a:\n  k0: &k0 [x]\n{layers}"), ":12", "aliases expand past the limit"),
+        (format!("{HEAD}a:\n  k0: &k0 [x]\n{layers}"), ":11", "aliases expand past the limit"),
     ];
     for (text, line, cause) in cases {
         let run = secretlink(&[], text);

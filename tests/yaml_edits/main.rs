@@ -1,6 +1,7 @@
 //! The YAML core against an independent parser, on random documents and random edits.
 #![allow(clippy::unwrap_used, clippy::panic, unreachable_pub)]
 
+mod dialect;
 mod documents;
 mod model;
 

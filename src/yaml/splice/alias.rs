@@ -1,7 +1,9 @@
 //! Keeps an edit from leaking through an anchor: an alias that should now differ from it is written out.
 
 use super::Splicer;
-use crate::yaml::{Node, Value};
+use crate::yaml::node::Node;
+use crate::yaml::raw::Style;
+use crate::yaml::value::Value;
 
 impl<'t> Splicer<'_, 't> {
     pub(super) fn aliases(&mut self) {
@@ -11,7 +13,6 @@ impl<'t> Splicer<'_, 't> {
             if self.is_gone(id) || !(anchor_is_gone || self.edits.touch(alias) || self.edits.touch(anchor)) {
                 continue;
             }
-            let wanted = self.edits.evaluate(alias);
             let visible = |value: Value| match (value, merging_map) {
                 (Value::Map(mut entries), Some(map)) => {
                     entries.retain(|(key, _)| !self.overrides(Node::home(self.tree, map), key));
@@ -19,11 +20,23 @@ impl<'t> Splicer<'_, 't> {
                 }
                 (value, _) => value,
             };
-            if anchor_is_gone || visible(wanted.clone()) != visible(self.edits.evaluate(anchor)) {
-                let raw = self.tree.nodes.at(id);
-                self.replace(raw.start as usize..raw.end as usize, id, self.inline(&wanted));
+            if anchor_is_gone || visible(self.edits.evaluate(alias)) != visible(self.edits.evaluate(anchor)) {
+                self.replace_alias(id, alias);
             }
         }
+    }
+
+    fn replace_alias(&mut self, id: u32, alias: Node<'t>) {
+        let span = self.tree.nodes.at(id).span();
+        let next = self.layout.next_token(span.end);
+        let mut writer = self.writer();
+        match self.layout.byte(next) {
+            b':' if alias.raw().style == Style::Omitted => writer.text(""),
+            // In `{*key:value}` only a quote could end the key in the same way.
+            b':' if !self.layout.is_blank(next + 1) => writer.double_quoted(alias.spelling().unwrap_or_default()),
+            _ => self.write_out(alias, &mut writer),
+        }
+        self.replace(span, id, writer.out);
     }
 
     /// Whether a map will have a key of its own that hides a merged one.

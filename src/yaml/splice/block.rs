@@ -5,12 +5,13 @@ use std::ops::Range;
 use super::{Entry, Fate, Splicer, span};
 use crate::parallel;
 use crate::yaml::edit::Changes;
-use crate::yaml::{Node, layout};
+use crate::yaml::node::Node;
 
 impl<'e, 't> Splicer<'e, 't> {
     pub(super) fn block(&mut self, node: Node<'t>, changes: &'e Changes) {
-        let (text, indent) = (self.text, layout::column(self.text, span(node).start));
-        let end_of = |entry: &Entry<'_, '_>| layout::entry_end(text, entry.span.end, indent);
+        let (text, layout) = (self.text, self.layout);
+        let indent = layout.column(span(node).start);
+        let end_of = |entry: &Entry<'_, '_>| layout.entry_end(entry.span.end, indent);
         let entries = self.entries(node, changes);
         let Some(last) = entries.iter().rfind(|entry| !matches!(entry.fate, Fate::Removed)) else {
             let end = entries.last().map_or(span(node).end, end_of);
@@ -31,8 +32,7 @@ impl<'e, 't> Splicer<'e, 't> {
                 }
                 Fate::Removed => {
                     // Blank lines below would join a block scalar above.
-                    let end =
-                        if after_block_scalar { layout::past_blank_lines(text, end_of(entry)) } else { end_of(entry) };
+                    let end = if after_block_scalar { layout.past_blank_lines(end_of(entry)) } else { end_of(entry) };
                     self.end_line |= end == text.len();
                     self.owes_break |= after_block_scalar && end == text.len();
                     self.remove_lines(node, entry.span.start..end, entry.ids.start > last.ids.start);
@@ -61,13 +61,13 @@ impl<'e, 't> Splicer<'e, 't> {
     }
 
     fn remove_lines(&mut self, node: Node<'t>, entry: Range<usize>, trailing: bool) {
-        let line = layout::line_start(self.text, entry.start);
+        let line = self.layout.line_start(entry.start);
         let shares_line_with_dash = self.text[line..entry.start].bytes().any(|byte| byte != b' ');
         let range = match (shares_line_with_dash, trailing) {
             (true, _) => entry,
             // The break below stays, for what an outer collection adds at this place.
-            (false, true) => layout::before_break(self.text, line)..entry.end,
-            (false, false) => line..layout::past_break(self.text, entry.end),
+            (false, true) => self.layout.before_break(line)..entry.end,
+            (false, false) => line..self.layout.past_break(entry.end),
         };
         self.replace(range, node.id, String::new());
     }
@@ -77,16 +77,16 @@ impl<'e, 't> Splicer<'e, 't> {
         let start = span(node).start;
         if !changes.added.is_empty() {
             let lines = self.added_lines(changes, indent).concat();
-            return self.write_lines(start..end, node, lines.trim_start().to_owned());
+            return self.write_lines(start..end, node, lines.trim_ascii_start().to_owned());
         }
         let brackets = if node.is_map() { "{}" } else { "[]" };
         let before = self.text[..start].trim_end_matches([' ', '\r', '\n']);
-        let key_line = &before[layout::line_start(self.text, before.len())..];
+        let key_line = &before[self.layout.line_start(before.len())..];
         if node.id > 0 && key_line.ends_with(':') && !key_line.contains('#') {
             self.replace(before.len()..end, node.id, format!(" {brackets}"));
         } else {
             // A list may stand at its key's column; brackets may not.
-            let deeper = node.is_list() && self.text[layout::line_start(self.text, start)..start].trim().is_empty();
+            let deeper = node.is_list() && self.text[self.layout.line_start(start)..start].trim_ascii().is_empty();
             self.replace(start..end, node.id, format!("{}{brackets}", if deeper { "  " } else { "" }));
         }
     }

@@ -2,15 +2,28 @@
 
 use super::{Fate, Splicer, span};
 use crate::yaml::edit::Changes;
-use crate::yaml::{Node, layout};
+use crate::yaml::node::Node;
+use crate::yaml::raw::Style;
 
 impl<'e, 't> Splicer<'e, 't> {
+    /// An omitted value leaves no safe place for a comma. `-` and `a:` are scalars only while a comma or bracket
+    /// follows them directly, which a removal can change.
+    pub(super) fn has_room_for_commas(&self, node: Node<'t>, changes: &Changes) -> bool {
+        let nodes = &self.tree.nodes;
+        let is_fragile = |id: u32| {
+            let last = nodes.at(if nodes.at(id).style == Style::BarePair { id + 2 } else { id });
+            let written = &self.text[last.span()];
+            last.style == Style::Omitted || (!changes.replaced.is_empty() && (written == "-" || written.ends_with(':')))
+        };
+        !nodes.children(node.id).any(is_fragile)
+    }
+
     pub(super) fn flow(&mut self, node: Node<'t>, changes: &'e Changes) {
         let inside = span(node).start + 1..span(node).end - 1;
         let entries = self.entries(node, changes);
         let on_own_line = |start: &usize| self.text[inside.start..*start].contains(['\n', '\r']);
         let first = entries.first().map(|first| first.span.start);
-        let indent = first.filter(on_own_line).map(|start| layout::column(self.text, start));
+        let indent = first.filter(on_own_line).map(|start| self.layout.column(start));
         let last = entries.iter().rposition(|entry| !matches!(entry.fate, Fate::Removed));
 
         let mut added = self.writer();

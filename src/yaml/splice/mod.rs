@@ -4,14 +4,19 @@ mod alias;
 mod block;
 mod flow;
 mod scalar;
+mod write_out;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::edit::Changes;
-use super::emit::Writer;
-use super::tree::Style;
-use super::{Edits, Node, Pieces, Syntax, Tree, Value, layout};
+use super::edit::{Changes, Edits};
+use super::emit::{Syntax, Writer};
+use super::layout::Layout;
+use super::node::Node;
+use super::pieces::Pieces;
+use super::raw::Style;
+use super::tree::Tree;
+use super::value::Value;
 
 struct Splice {
     range: Range<usize>,
@@ -24,6 +29,7 @@ struct Splicer<'e, 't> {
     edits: &'e Edits<'t>,
     tree: &'t Tree,
     text: &'t str,
+    layout: Layout<'t>,
     syntax: Syntax,
     splices: Vec<Splice>,
     /// Ranges of ids whose text is gone, from start to end.
@@ -51,10 +57,31 @@ enum Fate<'e> {
     Removed,
 }
 
-pub(super) fn apply<'t, 's: 't>(edits: &Edits<'t>, tree: &'s Tree, end_line: bool) -> Pieces<'s> {
+impl<'t> Edits<'t> {
+    /// The tree's text with its edits.
+    pub fn apply(&self, tree: &'t Tree) -> String {
+        self.pieces(tree, false).iter().collect()
+    }
+
+    /// The same without a copy. With `end_line` it ends in a line break, so that more can follow.
+    pub(crate) fn pieces<'s: 't>(&self, tree: &'s Tree, end_line: bool) -> Pieces<'s> {
+        apply(self, tree, end_line)
+    }
+}
+
+fn apply<'t, 's: 't>(edits: &Edits<'t>, tree: &'s Tree, end_line: bool) -> Pieces<'s> {
     let (text, syntax) = (tree.text(), tree.syntax());
-    let mut splicer =
-        Splicer { edits, tree, text, syntax, splices: Vec::new(), gone: BTreeMap::new(), end_line, owes_break: false };
+    let mut splicer = Splicer {
+        edits,
+        tree,
+        text,
+        layout: tree.layout(),
+        syntax,
+        splices: Vec::new(),
+        gone: BTreeMap::new(),
+        end_line,
+        owes_break: false,
+    };
     for root in edits.dropped_documents.range(tree.keys()).map(|(_, root)| *root) {
         splicer.bury(root.id..root.id + root.raw().size());
         splicer.replace(span(root), root.id, String::new());
@@ -67,22 +94,17 @@ pub(super) fn apply<'t, 's: 't>(edits: &Edits<'t>, tree: &'s Tree, end_line: boo
     }
     splicer.scalars();
     splicer.aliases();
+    splicer.quote_endangered_block_scalars();
     splicer.finish(text)
 }
 
 fn span(node: Node<'_>) -> Range<usize> {
-    node.raw().start as usize..node.raw().end as usize
+    node.raw().span()
 }
 
 impl<'e, 't> Splicer<'e, 't> {
     fn writer(&self) -> Writer {
         Writer::new(self.syntax)
-    }
-
-    fn inline(&self, value: &Value) -> String {
-        let mut writer = self.writer();
-        writer.flow(value, None);
-        writer.out
     }
 
     fn replace(&mut self, range: Range<usize>, node: u32, text: String) {
@@ -103,16 +125,14 @@ impl<'e, 't> Splicer<'e, 't> {
     }
 
     fn collection(&mut self, node: Node<'t>, changes: &'e Changes) {
-        let nodes = &self.tree.nodes;
         match node.raw().style {
             Style::Block => self.block(node, changes),
-            Style::Flow if nodes.children(node.id).all(|id| nodes.at(id).style != Style::Omitted) => {
-                self.flow(node, changes)
-            }
-            // Without braces or with omitted values there is no safe place for a comma.
+            Style::Flow if self.has_room_for_commas(node, changes) => self.flow(node, changes),
             _ => {
                 self.bury(node.id + 1..node.id + node.raw().size());
-                self.replace(span(node), node.id, self.inline(&self.edits.evaluate(node)));
+                let mut writer = self.writer();
+                self.write_collection(node, &mut writer);
+                self.replace(span(node), node.id, writer.out);
             }
         }
     }
@@ -120,16 +140,12 @@ impl<'e, 't> Splicer<'e, 't> {
     /// Lists the children, and buries those that go.
     fn entries(&mut self, node: Node<'t>, changes: &'e Changes) -> Vec<Entry<'e, 't>> {
         let nodes = &self.tree.nodes;
-        let pairs: Vec<(u32, u32)> = match node.is_map() {
-            true => node.written_pairs().collect(),
-            false => nodes.children(node.id).map(|id| (id, id)).collect(),
-        };
         let mut at = span(node).start + usize::from(node.raw().style == Style::Flow);
-        let mut entries = Vec::with_capacity(pairs.len());
-        for (first, value) in pairs {
-            let mut start = layout::next_token(self.text, at);
+        let mut entries = Vec::new();
+        for (first, value) in node.written_children() {
+            let mut start = self.layout.next_token(at);
             if self.text[start..].starts_with(',') {
-                start = layout::next_token(self.text, start + 1);
+                start = self.layout.next_token(start + 1);
             }
             at = (nodes.at(value).end as usize).max(start);
             let ids = first..value + nodes.at(value).size();
@@ -150,10 +166,24 @@ impl<'e, 't> Splicer<'e, 't> {
         self.splices.sort_by_key(|splice| (splice.range.start, splice.range.end, u32::MAX - splice.node));
         let mut out = Pieces::default();
         let mut at = 0;
-        for splice in self.splices {
+        let mut splices = self.splices.into_iter().peekable();
+        while let Some(splice) = splices.next() {
             out.push(&text[at..splice.range.start.max(at)]);
             out.push(splice.text);
-            at = at.max(splice.range.end);
+            if at > splice.range.end {
+                continue;
+            }
+            at = splice.range.end;
+            // What was a comment right after a quote or bracket would become part of a plain scalar.
+            if self.layout.byte(at) == b'#' && out.ends_in_word() {
+                out.push(" ");
+            }
+            // U+2028 after a block scalar would become part of its value.
+            let unicode_break = self.layout.unicode_break_length(at);
+            if unicode_break > 0 && splices.peek().is_none_or(|next| next.range.start > at) {
+                out.push(self.syntax.newline);
+                at += unicode_break;
+            }
         }
         out.push(&text[at..]);
         if self.owes_break || (self.end_line && out.is_inside_line()) {

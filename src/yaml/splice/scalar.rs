@@ -1,32 +1,49 @@
 //! Changes scalars, keeping their style where the new text allows it.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use foldhash::HashSet;
 
 use super::{Splicer, span};
 use crate::yaml::emit::is_printable;
-use crate::yaml::tree::{Style, Tag};
-use crate::yaml::{Node, Scalar};
+use crate::yaml::node::Node;
+use crate::yaml::raw::{Style, Tag};
+use crate::yaml::scalar::Scalar;
 
 impl<'t> Splicer<'_, 't> {
     pub(super) fn scalars(&mut self) {
         for (_, (node, text)) in self.edits.scalars.range(self.tree.keys()) {
-            if self.is_written(*node) {
-                self.scalar(*node, text);
+            if !self.is_written(*node) {
+                continue;
+            }
+            // A tag such as `!!int` does not fit a string.
+            if let Some(tag) = self.tree.nodes.tag_span(node.id).filter(|_| node.raw().tag == Tag::Typed) {
+                self.replace(tag, node.id, "!!str".to_owned());
+            }
+            self.scalar(*node, text);
+        }
+    }
+
+    /// The line break after a block scalar is part of its value. So the scalar is quoted where an edit puts a break
+    /// after one that had none, or an ordinary break in the place of U+2028.
+    pub(super) fn quote_endangered_block_scalars(&mut self) {
+        let nodes = &self.tree.nodes.raw;
+        let last = nodes.iter().rposition(|raw| raw.style != Style::Omitted);
+        let mut endangered: Vec<usize> = last.filter(|_| self.end_line).into_iter().collect();
+        endangered.retain(|id| self.ends_text(Node::home(self.tree, *id as u32)));
+        if self.layout.unicode_breaks {
+            let starts = self.splices.iter().map(|splice| splice.range.start);
+            let breaks: HashSet<usize> = starts.filter(|at| self.layout.unicode_break_length(*at) > 0).collect();
+            endangered.extend((0..nodes.len()).filter(|id| breaks.contains(&nodes[*id].span().end)));
+        }
+        for id in endangered.into_iter().filter(|id| nodes[*id].is_block_scalar()) {
+            let node = Node::home(self.tree, id as u32);
+            if self.is_written(node) && !self.edits.scalars.contains_key(&node.key()) {
+                self.scalar(node, node.spelling().unwrap_or_default());
             }
         }
-        // A line break after a block scalar that ends the text would become part of its value.
-        let last = self
-            .tree
-            .nodes
-            .raw
-            .iter()
-            .rposition(|raw| raw.style != Style::Omitted)
-            .map(|id| Node::home(self.tree, id as u32));
-        if let Some(last) = last.filter(|last| self.end_line && self.is_written(*last) && self.ends_text(*last))
-            && !self.edits.scalars.contains_key(&last.key())
-        {
-            self.scalar(last, last.spelling().unwrap_or_default());
-        }
+    }
+
+    fn starts_line(&self, at: usize) -> bool {
+        self.layout.past_spaces(self.layout.line_start(at)) == at
     }
 
     fn ends_text(&self, node: Node<'t>) -> bool {
@@ -36,17 +53,23 @@ impl<'t> Splicer<'_, 't> {
     fn scalar(&mut self, node: Node<'t>, text: &str) {
         let mut writer = self.writer();
         match node.raw().style {
-            _ if matches!(node.raw().tag, Tag::EncodedText | Tag::Bytes) => {
-                writer.double_quoted(&BASE64_STANDARD.encode(text))
-            }
+            _ if node.raw().tag == Tag::Bytes && node.spelling() == Some(text) => writer.double_quoted(text),
+            _ if matches!(node.raw().tag, Tag::EncodedText | Tag::Bytes) => writer.base64(text),
             Style::Plain if stays_plain(&self.text[span(node)], text) => writer.out.push_str(text),
             Style::Plain => writer.text(text),
             Style::SingleQuoted => writer.single_quoted(text),
-            Style::Block if !(self.end_line && self.ends_text(node)) => match self.same_lines(node, text) {
-                Some(lines) => writer.out = lines,
-                None => writer.double_quoted(text),
-            },
+            Style::Block if !(self.layout.unicode_breaks || (self.end_line && self.ends_text(node))) => {
+                match self.same_lines(node, text) {
+                    Some(lines) => writer.out = lines,
+                    None => writer.double_quoted(text),
+                }
+            }
             _ => writer.double_quoted(text),
+        }
+        // Unlike a block scalar's header, a quote may not stand in the column of its key.
+        let start = span(node).start;
+        if node.raw().style == Style::Block && writer.out.starts_with('"') && self.starts_line(start) {
+            writer.out.insert(0, ' ');
         }
         self.replace(span(node), node.id, writer.out);
     }
@@ -73,19 +96,22 @@ impl<'t> Splicer<'_, 't> {
     }
 }
 
+/// A text with each run of letters, digits and dashes as one `a`.
+fn outline(text: &str) -> impl Iterator<Item = u8> + '_ {
+    let mut in_word = false;
+    text.bytes().filter_map(move |byte| {
+        let was_in_word = std::mem::replace(&mut in_word, byte.is_ascii_alphanumeric() || byte == b'-');
+        if in_word { (!was_in_word).then_some(b'a') } else { Some(byte) }
+    })
+}
+
 /// What was safe without quotes stays so when only its words change, unless it then reads as a number or date.
 fn stays_plain(old: &str, new: &str) -> bool {
-    let outline = |text: &str| {
-        let mut outline: Vec<char> =
-            text.chars().map(|c| if c.is_ascii_alphanumeric() || c == '-' { 'a' } else { c }).collect();
-        outline.dedup_by(|one, other| *one == 'a' && *other == 'a');
-        outline
-    };
     old.chars().take(2).eq(new.chars().take(2))
         && !new.starts_with("---")
-        && !new.contains(['\n', '\r'])
+        && new.chars().all(|character| character == '\t' || is_printable(character))
         && new.ends_with(|last: char| last.is_ascii_alphanumeric())
         && new.bytes().any(|byte| byte.is_ascii_alphabetic() && !b"TtZ".contains(&byte))
-        && outline(old) == outline(new)
+        && outline(old).eq(outline(new))
         && Scalar::from_plain(new) == Scalar::Text(new)
 }

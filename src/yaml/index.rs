@@ -1,0 +1,45 @@
+//! Finds a child of a large collection without reading all the others. Each table is built when it is first needed.
+
+use std::sync::OnceLock;
+
+use super::raw::{Kind, Mark, Nodes};
+
+#[derive(Default)]
+pub(super) struct Index {
+    values: OnceLock<Vec<u32>>,
+    keys: OnceLock<Keys>,
+}
+
+pub(super) struct Keys {
+    /// Sorted by text, and equal ones by position.
+    named: Vec<u32>,
+    pub(super) merging: Vec<u32>,
+}
+
+impl Index {
+    /// The ids of a list's items or a map's values, in order.
+    pub(super) fn values(&self, nodes: &Nodes, id: u32) -> &[u32] {
+        self.values.get_or_init(|| match nodes.at(id).kind {
+            Kind::Map => nodes.keys(id).map(|key| key + 1).collect(),
+            _ => nodes.children(id).collect(),
+        })
+    }
+
+    pub(super) fn keys(&self, nodes: &Nodes, text: &str, map: u32) -> &Keys {
+        self.keys.get_or_init(|| {
+            let (merging, mut named): (Vec<_>, Vec<_>) =
+                nodes.keys(map).partition(|key| nodes.at(*key).has(Mark::MergeKey));
+            named.sort_by_cached_key(|key| nodes.scalar(text, *key));
+            Keys { named, merging }
+        })
+    }
+}
+
+impl Keys {
+    /// The ids of the keys with this text, in order.
+    pub(super) fn named(&self, nodes: &Nodes, text: &str, wanted: &str) -> &[u32] {
+        let first = self.named.partition_point(|key| nodes.scalar(text, *key) < Some(wanted));
+        let rest = &self.named[first..];
+        &rest[..rest.partition_point(|key| nodes.scalar(text, *key) == Some(wanted))]
+    }
+}

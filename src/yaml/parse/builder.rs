@@ -1,0 +1,250 @@
+//! Builds the list of nodes, and keeps track of the collections that are still open.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::keys;
+use super::properties::Properties;
+use super::scalars::Scanned;
+use super::tags::{self, Handles};
+use crate::yaml::raw::{Fault, Kind, MAX_DEPTH, Mark, Nodes, Parsed, Raw, Style};
+
+/// A collection with more children than this gets an index when it is searched.
+const LARGE: u32 = 128;
+const BYTES_PER_NODE: usize = 10;
+
+/// Whether a node may come next, outside brackets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Slot {
+    Filled,
+    /// A document may start without `---`.
+    Optional,
+    /// An indicator that ends at this offset waits for its node, which is null if none comes.
+    Open(usize),
+}
+
+/// A scalar or an alias that has been read, before it is known whether it is a key.
+pub(super) enum Leaf {
+    Scalar(Scanned),
+    Alias(Range<usize>),
+}
+
+struct Open {
+    id: u32,
+    children: u32,
+    kind: Kind,
+    column: usize,
+    /// A list whose dashes stand in the column of its key.
+    is_flush: bool,
+}
+
+pub(super) struct Builder<'t> {
+    text: &'t str,
+    nodes: Nodes,
+    open: Vec<Open>,
+    pub(super) slot: Slot,
+    /// These go to the next node.
+    pending: Option<Properties<'t>>,
+    anchors: HashMap<&'t str, u32>,
+    pub(super) handles: Handles<'t>,
+    /// The end of the last node.
+    end: usize,
+}
+
+impl<'t> Builder<'t> {
+    pub(super) fn new(text: &'t str) -> Self {
+        Self {
+            text,
+            nodes: Nodes { raw: Vec::with_capacity((text.len() / BYTES_PER_NODE).min(1 << 20)), ..Nodes::default() },
+            open: Vec::new(),
+            slot: Slot::Optional,
+            pending: None,
+            anchors: HashMap::default(),
+            handles: Handles::default(),
+            end: 0,
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Nodes {
+        self.nodes.raw.shrink_to_fit();
+        self.nodes.large.sort_unstable();
+        self.nodes.repeats.sort_unstable();
+        self.nodes
+    }
+
+    pub(super) fn end_document(&mut self) -> Parsed {
+        if self.slot == Slot::Optional {
+            return Ok(());
+        }
+        self.end_entry();
+        while !self.open.is_empty() {
+            self.end_entry();
+            self.close(self.end)?;
+        }
+        (self.anchors, self.handles, self.slot) = (HashMap::default(), Handles::default(), Slot::Optional);
+        Ok(())
+    }
+
+    /// The column of the innermost indented collection.
+    #[inline]
+    pub(super) fn column(&self) -> Option<usize> {
+        self.open.last().map(|open| open.column)
+    }
+
+    /// Closes the indented collections that a token in this column lies outside of.
+    #[inline]
+    pub(super) fn dedent(&mut self, column: usize, continues_list: bool) -> Parsed {
+        while let Some(open) = self.open.last()
+            && open.column + usize::from(open.is_flush && !continues_list) > column
+        {
+            self.end_entry();
+            self.close(self.end)?;
+        }
+        Ok(())
+    }
+
+    /// Makes room for a list item or map entry that starts at `at`, in the open collection or in a new one.
+    #[inline]
+    pub(super) fn start_entry(&mut self, kind: Kind, at: usize, column: usize) -> Parsed {
+        self.dedent(column, kind == Kind::List)?;
+        let aligned = self.open.last().filter(|open| open.column == column).map(|open| open.kind);
+        if aligned == Some(kind) {
+            self.end_entry();
+            return Ok(());
+        }
+        if self.slot == Slot::Filled || aligned == Some(Kind::List) {
+            return Err(Fault::syntax(at, "this line does not fit the map or list above; check its indentation"));
+        }
+        self.open_at(kind, Style::Block, at, column, aligned.is_some())
+    }
+
+    /// Whether a `? key` in this column waits for its `:`.
+    pub(super) fn has_key_without_value(&mut self, column: usize) -> bool {
+        self.fill_slot();
+        self.open.last().is_some_and(|open| open.kind == Kind::Map && open.column == column && open.children % 2 == 1)
+    }
+
+    #[inline]
+    fn fill_slot(&mut self) {
+        if let Slot::Open(at) = self.slot {
+            self.omitted(at);
+        }
+    }
+
+    #[inline]
+    fn end_entry(&mut self) {
+        self.fill_slot();
+        if self.open.last().is_some_and(|open| open.kind == Kind::Map && open.children % 2 == 1) {
+            self.omitted(self.end);
+        }
+    }
+
+    pub(super) fn open_flow(&mut self, kind: Kind, style: Style, at: usize) -> Parsed {
+        self.open_at(kind, style, at, 0, false)
+    }
+
+    #[inline]
+    fn open_at(&mut self, kind: Kind, style: Style, at: usize, column: usize, is_flush: bool) -> Parsed {
+        if self.open.len() >= MAX_DEPTH {
+            return Err(Fault::too_deep(at));
+        }
+        let id = self.nodes.raw.len() as u32;
+        self.push(Raw::new(at..at, kind, style, 0));
+        self.open.push(Open { id, children: 0, kind, column, is_flush });
+        Ok(())
+    }
+
+    pub(super) fn close_pair(&mut self) -> Parsed {
+        self.close(self.end)
+    }
+
+    #[inline]
+    pub(super) fn close(&mut self, end: usize) -> Parsed {
+        let Some(open) = self.open.pop() else { return Ok(()) };
+        let size = self.nodes.raw.len() as u32 - open.id;
+        let raw = &mut self.nodes.raw[open.id as usize];
+        (raw.link, raw.end, self.end) = (size, end as u32, end);
+        if open.children > LARGE {
+            raw.mark(Mark::Large);
+            self.nodes.large.push(open.id);
+        }
+        if open.kind == Kind::Map {
+            keys::check(self.text, &mut self.nodes, open.id)?;
+        }
+        Ok(())
+    }
+
+    /// Gives an anchor or a tag to the next node.
+    #[inline]
+    pub(super) fn annotate(&mut self, properties: Properties<'t>) -> Parsed {
+        if properties.is_empty() { Ok(()) } else { self.pending.get_or_insert_default().add(properties) }
+    }
+
+    /// Adds a null whose empty span lies behind the indicator, anchor and tag that stand in for it.
+    pub(super) fn omitted(&mut self, indicator_end: usize) {
+        let at = self.pending.as_ref().map_or(indicator_end, |properties| properties.end);
+        self.push(Raw::new(at..at, Kind::Scalar, Style::Omitted, 0));
+    }
+
+    pub(super) fn leaf(&mut self, leaf: Leaf) -> Parsed {
+        match leaf {
+            Leaf::Scalar(scalar) => self.scalar(scalar),
+            Leaf::Alias(span) => self.alias(span)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn scalar(&mut self, scalar: Scanned) {
+        let link = scalar.decoded.map_or(0, |value| self.keep(value));
+        self.push(Raw::new(scalar.span, Kind::Scalar, scalar.style, link));
+    }
+
+    fn alias(&mut self, span: Range<usize>) -> Parsed {
+        let Some(anchor) = self.anchors.get(&self.text[span.start + 1..span.end]).copied() else {
+            return Err(Fault::syntax(span.start, "an alias has no anchor; quote a value that starts with *"));
+        };
+        if self.nodes.at(anchor).size() == 0 {
+            return Err(Fault::new(span.start, "an alias stands inside its own anchor"));
+        }
+        if self.pending.is_some() {
+            return Err(Fault::syntax(span.start, "an alias cannot have an anchor or a tag"));
+        }
+        self.nodes.has_aliases = true;
+        self.push(Raw::new(span, Kind::Alias, Style::Flow, self.nodes.raw.len() as u32 - anchor));
+        Ok(())
+    }
+
+    fn keep(&mut self, value: String) -> u32 {
+        self.nodes.decoded.push(value.into());
+        self.nodes.decoded.len() as u32
+    }
+
+    #[inline]
+    fn push(&mut self, raw: Raw) {
+        if let Some(parent) = self.open.last_mut() {
+            parent.children += 1;
+        }
+        (self.end, self.slot) = (raw.end as usize, Slot::Filled);
+        self.nodes.raw.push(raw);
+        if self.pending.is_some() {
+            self.apply_pending();
+        }
+    }
+
+    #[cold]
+    fn apply_pending(&mut self) {
+        let id = self.nodes.raw.len() as u32 - 1;
+        let Properties { anchor, tag, .. } = self.pending.take().unwrap_or_default();
+        self.anchors.extend(anchor.map(|name| (name, id)));
+        let Some(tag) = tag else { return };
+        if let Some(value) = self.nodes.scalar(self.text, id) {
+            let (meaning, decoded) = tags::apply(&self.text[tag.clone()], &self.handles, value);
+            self.nodes.raw[id as usize].tag = meaning;
+            if let Some(decoded) = decoded {
+                self.nodes.raw[id as usize].link = self.keep(decoded);
+            }
+        }
+        self.nodes.tags.push((id, tag));
+    }
+}

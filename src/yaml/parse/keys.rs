@@ -1,0 +1,64 @@
+//! Checks the keys of a finished map, and marks those that merge or repeat.
+
+use foldhash::HashMap;
+
+use crate::yaml::raw::{Fault, Kind, Mark, Nodes, Parsed, Repeat, Style, Tag};
+
+/// Up to this many keys are compared pairwise, which beats hashing them.
+const FEW_KEYS: usize = 12;
+
+pub(super) fn not_a_scalar(offset: usize) -> Box<Fault> {
+    Fault::new(offset, "a key is a map or a list")
+}
+
+pub(super) fn missing(offset: usize) -> Box<Fault> {
+    Fault::new(offset, "a key is missing before its colon; quote a value that starts with \": \"")
+}
+
+pub(super) fn check(text: &str, nodes: &mut Nodes, map: u32) -> Parsed {
+    let mut few = [("", 0); FEW_KEYS];
+    let mut many: Option<HashMap<&str, u32>> = None;
+    let mut count = 0;
+    let mut merge_keys = Vec::new();
+    // The ids of a key and of the next one with its text.
+    let mut repeats = Vec::new();
+    for id in nodes.keys(map) {
+        let raw = nodes.at(id);
+        let key = nodes.scalar(text, id).ok_or_else(|| not_a_scalar(raw.start as usize))?;
+        if raw.style == Style::Omitted {
+            return Err(missing(raw.start as usize));
+        }
+        if key == "<<" && raw.style == Style::Plain && raw.tag == Tag::None {
+            check_merged(nodes, id)?;
+            merge_keys.push(id);
+            continue;
+        }
+        let earlier = if count < FEW_KEYS {
+            few[count] = (key, id);
+            few[..count].iter().rfind(|(other, _)| *other == key).map(|(_, earlier)| *earlier)
+        } else {
+            many.get_or_insert_with(|| few.into_iter().collect()).insert(key, id)
+        };
+        repeats.extend(earlier.map(|earlier| (earlier, id)));
+        count += 1;
+    }
+    for key in merge_keys {
+        nodes.raw[key as usize].mark(Mark::MergeKey);
+        nodes.raw[map as usize].mark(Mark::Merges);
+    }
+    for (earlier, key) in repeats {
+        nodes.raw[earlier as usize].mark(Mark::Shadowed);
+        nodes.raw[map as usize].mark(Mark::Repeats);
+        nodes.repeats.push(Repeat { key, map });
+    }
+    Ok(())
+}
+
+fn check_merged(nodes: &Nodes, key: u32) -> Parsed {
+    let value = nodes.resolve(key + 1);
+    let is_map = |id: u32| nodes.at(nodes.resolve(id)).kind == Kind::Map;
+    if is_map(value) || (nodes.at(value).kind == Kind::List && nodes.children(value).all(is_map)) {
+        return Ok(());
+    }
+    Err(Fault::new(nodes.at(key).start as usize, "`<<` merges only maps; quote it to use it as a key"))
+}
