@@ -172,6 +172,11 @@ impl<'t> Config<'t> {
 
     /// The value of `secretlink.fn/generated-by`.
     pub(crate) fn name(&self) -> &'t str {
-        self.metadata.name.filter(|name| !name.is_empty()).unwrap_or("secretlink")
+        self.stated_name().unwrap_or("secretlink")
+    }
+
+    /// A ConfigMap that serves as the configuration has none.
+    pub(crate) fn stated_name(&self) -> Option<&'t str> {
+        self.metadata.name.filter(|name| !name.is_empty())
     }
 }

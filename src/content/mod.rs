@@ -49,6 +49,14 @@ impl Kind {
         }
     }
 
+    /// The field of a configuration that lists generators of this kind.
+    pub(crate) fn generator_field(self) -> &'static str {
+        match self {
+            Self::Secret => "secretGenerator",
+            Self::ConfigMap => "configMapGenerator",
+        }
+    }
+
     /// The field that holds keys beside `data`.
     pub(crate) fn second_field(self) -> &'static str {
         match self {

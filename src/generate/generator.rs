@@ -44,17 +44,13 @@ impl<'a> Generator<'a> {
             .chain(self.args.namespaces.iter().copied())
     }
 
-    fn list(self) -> &'static str {
-        match self.kind {
-            Kind::Secret => "secretGenerator",
-            Kind::ConfigMap => "configMapGenerator",
-        }
-    }
-
     /// `field` is one of the generator's, or empty.
     pub(super) fn place(self, field: &str) -> Place {
         let dot = if field.is_empty() { "" } else { "." };
-        Place { field: Some(format!("{}[{}]{dot}{field}", self.list(), self.index)), ..Place::file(self.file, None) }
+        Place {
+            field: Some(format!("{}[{}]{dot}{field}", self.kind.generator_field(), self.index)),
+            ..Place::file(self.file, None)
+        }
     }
 
     pub(super) fn finding(self, code: Code, field: &str, problem: &str) -> Finding {
@@ -67,6 +63,6 @@ impl<'a> Generator<'a> {
         let name = self.name().split(['=', ' ']).next().unwrap_or_default();
         let name = &name[..name.floor_char_boundary(SHOWN)];
         let cut = if name.len() < self.name().len() { "..." } else { "" };
-        Finding::new(code, place, format!("{} {:?} {problem}", self.list(), format!("{name}{cut}")))
+        Finding::new(code, place, format!("{} {:?} {problem}", self.kind.generator_field(), format!("{name}{cut}")))
     }
 }

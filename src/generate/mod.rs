@@ -4,6 +4,7 @@ mod draft;
 mod env;
 mod generator;
 mod namespaces;
+mod orphans;
 mod planner;
 mod previous;
 mod repeat;

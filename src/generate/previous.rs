@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::draft::{Draft, Extent, Generated};
+use super::orphans;
 use crate::content::{Content, Kind, suffix};
 use crate::finding::{Code, Finding};
 use crate::krm::{Resource, annotation};
@@ -57,9 +58,8 @@ pub(super) fn match_with_input<'a>(setup: &Setup<'a>, store: &Store<'a>, generat
         true
     });
     if setup.host.keeps_output() {
-        let is_ours = |resource: &Resource<'_>| setup.has_made(resource) && setup.host.owns(resource);
-        let ours = store.iter().filter(|(_, object)| object.manifest().is_some_and(is_ours));
-        generated.orphans = ours.map(|(id, _)| id).filter(|id| !claimed.contains(id)).collect();
+        let unclaimed = store.iter().map(|(id, _)| id).filter(|id| !claimed.contains(id));
+        generated.orphans = orphans::among(unclaimed, setup, store);
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use foldhash::{HashMap, HashSet};
 
 use crate::krm::{Resource, annotation};
+use crate::yaml::Node;
 
 pub(super) fn comes_from_kpt(resource: &Resource<'_>) -> bool {
     resource.package_file().is_some() || resource.annotation(annotation::SEQUENCE_INDENT).is_some()
@@ -16,6 +17,8 @@ pub(crate) struct Package<'t> {
     pub(crate) directory: Option<&'t str>,
     /// Under `kpt fn eval` only their Kptfiles give subpackages away.
     subpackages: HashSet<&'t Path>,
+    /// The `SecretLink`s that it holds, each with its name.
+    pub(crate) configurations: Vec<(&'t str, Node<'t>)>,
 }
 
 impl<'t> Package<'t> {
@@ -24,10 +27,15 @@ impl<'t> Package<'t> {
         let outermost = || resources.iter().filter_map(directory_of).min_by_key(|directory| directory.len());
         let kptfiles = resources.iter().filter(|resource| resource.kind == "Kptfile");
         let directories = kptfiles.filter_map(|kptfile| Path::new(kptfile.package_file()?).parent());
-        Self {
+        let mut package = Self {
+            configurations: Vec::new(),
             directory: config.and_then(directory_of).or_else(outermost),
             subpackages: directories.filter(|directory| !directory.as_os_str().is_empty()).collect(),
-        }
+        };
+        let configurations =
+            resources.iter().filter(|resource| resource.kind == "SecretLink" && package.owns(resource));
+        package.configurations = configurations.map(|resource| (resource.name, resource.node)).collect();
+        package
     }
 
     pub(super) fn owns(&self, resource: &Resource<'_>) -> bool {

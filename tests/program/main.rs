@@ -18,6 +18,7 @@ mod kpt;
 mod kustomize;
 mod linking;
 mod overlays;
+mod packages;
 mod paths;
 mod properties;
 mod released;
