@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::similar::Similar;
 use super::subject::{Mode, Subject};
 use super::{advice, keys};
-use crate::content::{Kind, suffix};
+use crate::content::suffix;
 use crate::fieldspec::{Action, Tier};
 use crate::finding::{self, Code, Finding, Severity};
 use crate::krm::names;
@@ -62,7 +62,7 @@ impl<'a> Judge<'a> {
         if reference.rule.action() == Action::Warn {
             return self.suspect(link, moved.map(|id| &store[id]));
         }
-        Kind::named(reference.kind())?;
+        reference.content_kind()?;
         match (&link.target, moved.map(|id| &store[id])) {
             (_, Some(object)) if mode == Mode::Check && object.manifest().is_some() => {
                 let keeps_a_real_name = ids.iter().any(|id| store[*id].name == reference.name);

@@ -37,7 +37,7 @@ impl<'a> Referrers<'a> {
         // One that sees every namespace finds the object wherever it lands, so it has no say.
         let voting = references.iter().filter(|reference| !reference.frozen && !reference.reach.is_anywhere());
         for reference in voting.filter(|reference| reference.rule.action() == Action::Rewrite) {
-            let Some(kind) = Kind::named(reference.kind()) else { continue };
+            let Some(kind) = reference.content_kind() else { continue };
             let stem = match suffix::split(reference.name) {
                 Some((stem, _)) if is_from_earlier_run(kind, reference, setup, store) => stem,
                 _ => reference.name,

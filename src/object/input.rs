@@ -14,8 +14,9 @@ use crate::reference::Reference;
 
 /// The Secrets and ConfigMaps, the resources of any other kind that something refers to, and what controllers write.
 pub(crate) fn objects_of<'a>(resources: &'a [Resource<'a>], references: &[Reference<'a>]) -> Vec<Object<'a>> {
+    let targets = references.iter().map(Reference::target_kind);
     let other_kinds: HashSet<&str> =
-        references.iter().map(Reference::kind).filter(|kind| Kind::named(kind).is_none()).collect();
+        targets.filter(|target| Kind::of_group_kind(*target).is_none()).map(|target| target.kind).collect();
     let mut objects = parallel::gather(resources, |resource, objects| {
         if Kind::of(resource).is_some() || other_kinds.contains(resource.kind) {
             let object = from_manifest(resource);

@@ -51,6 +51,11 @@ impl<'a> Reference<'a> {
         GroupKind { group: self.rule.target_group.as_deref().unwrap_or(implied), kind: self.kind() }
     }
 
+    /// `None` unless the target is a Secret or ConfigMap of the core group.
+    pub(crate) fn content_kind(&self) -> Option<Kind> {
+        Kind::of_group_kind(self.target_kind())
+    }
+
     pub(crate) fn siblings(&self) -> Siblings<'a> {
         Siblings { root: self.resource.node, holder: self.holder, outer: None }
     }

@@ -6,7 +6,6 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::escape::visible;
-use crate::content::Kind;
 use crate::fieldspec::{Action, Format, Tier};
 use crate::finding::{self, ResourceRef};
 use crate::krm::names;
@@ -76,7 +75,7 @@ fn describe<'a>(link: &Link<'a>, store: &'a Store<'a>) -> Option<Use<'a>> {
     let shown = rule.action() == Action::Rewrite
         && names::is_name(reference.name)
         && !(is_guess && matches!(link.target, Target::Missing));
-    Kind::named(reference.kind()).filter(|_| shown)?;
+    reference.content_kind().filter(|_| shown)?;
     let target = Identity {
         kind: reference.kind(),
         name: reference.name,

@@ -152,3 +152,14 @@ fn an_unstated_namespace_is_not_guessed() {
     assert!(refused.code == 1 && refused.out.is_empty() && refused.err.contains("--namespace shop"));
     assert_eq!(names(&secretlink(&["-n", "shop"], input).one("Deployment")), [SECRET; 2]);
 }
+
+#[test]
+fn a_kind_called_secret_in_another_group_is_a_kind_of_its_own() {
+    let foreign = renamed_by_kustomize(resource("vault.example.com/v1 Secret", "prod-login", json!({})), "login");
+    let items = [foreign, press(json!({"store": "login"})), deployment("web", "login")];
+    let mut fields = with(generating_login(), declaring("Secret", "{kind: Press, path: spec/store}"));
+    fields["nameReference"][0]["group"] = "vault.example.com".into();
+    let run = render(&items, fields);
+    assert_eq!(run.one("Press")["spec"]["store"], "prod-login");
+    assert_eq!(names(&run.one("Deployment")), [SECRET; 2]);
+}

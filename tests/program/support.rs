@@ -198,6 +198,16 @@ pub fn annotated(item: Value, key: &str, value: &str) -> Value {
     with(item, json!({"metadata": {"annotations": {key: value}}}))
 }
 
+/// As a transformer sees a resource that kustomize has given another name.
+pub fn renamed_by_kustomize(item: Value, from: &str) -> Value {
+    let item = annotated(item, "internal.config.kubernetes.io/previousNames", from);
+    annotated(
+        annotated(item, "internal.config.kubernetes.io/previousNamespaces", "default"),
+        "kustomize.config.k8s.io/id",
+        "id",
+    )
+}
+
 pub fn config(fields: Value) -> Value {
     resource("secretlink.fn/v1 SecretLink", "example", fields)
 }
