@@ -1,6 +1,8 @@
 //! The pipeline, which `check`, `refs` and the function share:
 //! resources -> references -> objects -> plan -> links -> edits and findings.
 
+use foldhash::HashSet;
+
 use crate::check::{self, Mode, Subject};
 use crate::fieldspec::Catalog;
 use crate::finding::{Finding, Severity};
@@ -16,7 +18,7 @@ use crate::{checksum, generate, manifest, rewrite};
 pub(crate) struct Analysis<'a> {
     pub(crate) objects: Store<'a>,
     pub(crate) links: Vec<Link<'a>>,
-    /// It changes nothing under `Mode::Check`.
+    /// It changes nothing under `Mode::Inspect`.
     pub(crate) output: Output<'a>,
     pub(crate) findings: Vec<Finding>,
 }
@@ -25,6 +27,17 @@ pub(crate) struct Analysis<'a> {
 pub(crate) fn fails(findings: &[Finding], strict: bool) -> bool {
     let is_fatal = |severity| severity == Severity::Error || (strict && severity == Severity::Warning);
     findings.iter().any(|finding| is_fatal(finding.severity))
+}
+
+/// Judges the input as it stands, and adds whatever would make the function fail on it.
+pub(crate) fn check<'a>(input: &'a Input<'a>, setup: &'a Setup<'a>, catalog: &'a Catalog<'a>) -> Analysis<'a> {
+    let mut fatal = analyze(input, setup, catalog, Mode::Run).findings;
+    fatal.retain(|finding| fails(std::slice::from_ref(finding), setup.config.strict));
+    let mut analysis = analyze(input, setup, catalog, Mode::Inspect);
+    let known: HashSet<_> = analysis.findings.iter().map(|finding| (finding.code, &finding.place)).collect();
+    fatal.retain(|finding| !known.contains(&(finding.code, &finding.place)));
+    analysis.findings.append(&mut fatal);
+    analysis
 }
 
 pub(crate) fn analyze<'a>(
@@ -39,10 +52,10 @@ pub(crate) fn analyze<'a>(
     let generated = generate::generate(setup, &objects, &references);
     let mut plan = match mode {
         Mode::Run => Plan::new(generated, &objects, setup),
-        Mode::Check => Plan::keeping_names(generated, &objects),
+        Mode::Inspect => Plan::keeping_names(generated, &objects),
     };
     let (mut output, mut findings) = (Output::default(), setup.findings.clone());
-    if mode == Mode::Check {
+    if mode == Mode::Inspect {
         findings.extend(input.duplicate_keys());
     }
     findings.append(&mut plan.findings);

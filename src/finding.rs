@@ -76,7 +76,7 @@ codes! {
     IgnoredFields "ignored-fields" Info "Only the generators and configurations of a Kustomization are read",
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ResourceRef {
     pub(crate) api_version: String,
@@ -108,7 +108,7 @@ pub(crate) fn some_of<T: fmt::Display>(items: impl Iterator<Item = T>, count: us
     shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     pub(crate) resource: Option<ResourceRef>,
     pub(crate) field: Option<String>,

@@ -59,7 +59,7 @@ pub(super) fn unused(subject: Subject<'_>) -> Vec<Finding> {
 fn secrets(subject: Subject<'_>) -> impl Iterator<Item = &Resource<'_>> {
     let manifests = subject.objects.iter().filter_map(|(_, object)| object.manifest());
     let is_judged = move |resource: &&Resource<'_>| Kind::of(resource) == Some(Kind::Secret) && !resource.opts_out();
-    manifests.take_while(move |_| subject.mode == Mode::Check).filter(is_judged)
+    manifests.take_while(move |_| subject.mode == Mode::Inspect).filter(is_judged)
 }
 
 pub(super) fn values_in_annotations(subject: Subject<'_>) -> Vec<Finding> {

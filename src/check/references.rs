@@ -64,7 +64,7 @@ impl<'a> Judge<'a> {
         }
         reference.content_kind()?;
         match (&link.target, moved.map(|id| &store[id])) {
-            (_, Some(object)) if mode == Mode::Check && object.manifest().is_some() => {
+            (_, Some(object)) if mode == Mode::Inspect && object.manifest().is_some() => {
                 let keeps_a_real_name = ids.iter().any(|id| store[*id].name == reference.name);
                 let cure = format!("{} Run secretlink on this input to link it.", is_now(reference, object));
                 (!keeps_a_real_name).then(|| says(Code::DanglingReference, reference, "still says").advise(cure))
@@ -136,7 +136,7 @@ impl<'a> Judge<'a> {
         let matters = object.is_hashed()
             || object.is_renamed()
             || (!reference.optional
-                && (self.subject.mode == Mode::Check || self.subject.setup.config.checksums || !is_guess));
+                && (self.subject.mode == Mode::Inspect || self.subject.setup.config.checksums || !is_guess));
         let describe = |namespace: Option<&str>| match namespace {
             Some(namespace) => format!("the namespace {namespace}"),
             None => format!("no stated namespace, which counts as {}", default.apply(None)),
@@ -178,7 +178,7 @@ impl<'a> Judge<'a> {
         let is_candidate = |object: &&Object<'_>| {
             object.content_kind().is_some()
                 && object.producer().is_none()
-                && (mode == Mode::Check || object.is_hashed())
+                && (mode == Mode::Inspect || object.is_hashed())
         };
         let candidates = objects.iter().map(|(_, object)| object).filter(is_candidate);
         let similar = self.similar.get_or_insert_with(|| Similar::new(candidates, default));
@@ -189,12 +189,12 @@ impl<'a> Judge<'a> {
             let cure = meant.map_or(format!("Write the name of a {} here.", reference.kind()), |object| {
                 format!("Did you mean {}?", object.name)
             });
-            let is_sure = meant.is_some() || (mode == Mode::Check && reference.rule.tier <= Tier::Table);
+            let is_sure = meant.is_some() || (mode == Mode::Inspect && reference.rule.tier <= Tier::Table);
             return is_sure
                 .then(|| Finding::new(Code::DanglingReference, reference.place(), "holds no valid name").advise(cure));
         }
         let candidate = match mode {
-            Mode::Check => similar.nearest(scope, name),
+            Mode::Inspect => similar.nearest(scope, name),
             // Only after kustomize has finished is the history of a prefix lost.
             Mode::Run => Some(
                 similar

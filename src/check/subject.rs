@@ -8,8 +8,8 @@ use crate::setup::Setup;
 pub(crate) enum Mode {
     /// The links are being made. Only what touches the input's objects is reported.
     Run,
-    /// The input is judged as it stands.
-    Check,
+    /// The input is resolved and judged as it stands.
+    Inspect,
 }
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use super::arguments::{CheckFormat, DiffFormat, FieldspecsFormat, RefsFormat};
 use super::outcome::{Outcome, Status};
 use super::read::Settings;
-use crate::analysis::{Analysis, analyze, fails};
+use crate::analysis::{self, Analysis, analyze, fails};
 use crate::check::Mode;
 use crate::diff;
 use crate::finding::{Code, Finding, Severity};
@@ -19,8 +19,11 @@ pub(super) fn run<'s>(input: &Input<'s>, settings: &Settings<'_>, strict: bool) 
     let outcome = settings.setup(input, host).and_then(|setup| {
         let (catalog, check_only) = (setup.catalog(&[input])?, setup.config.check_only);
         // Under `checkOnly` it is still a filter: were it to print nothing, Helm or kustomize would drop every resource.
-        let mode = if check_only { Mode::Check } else { Mode::Run };
-        let Analysis { output, findings, .. } = analyze(input, &setup, &catalog, mode);
+        let Analysis { output, findings, .. } = if check_only {
+            analysis::check(input, &setup, &catalog)
+        } else {
+            analyze(input, &setup, &catalog, Mode::Run)
+        };
         let failed = fails(&findings, strict || setup.config.strict || check_only);
         let mut outcome =
             respond(input, shows_results, (!failed).then_some(output), findings, Status::failure_if(failed));
@@ -59,7 +62,7 @@ fn respond<'a, 's: 'a>(
 pub(super) fn check<'s>(input: &Input<'s>, settings: &Settings<'_>, format: CheckFormat) -> Outcome<'s> {
     let host = settings.host(input);
     let shows_results = host.shows_results();
-    let judge = |setup: Setup<'_>| Ok(analyze(input, &setup, &setup.catalog(&[input])?, Mode::Check).findings);
+    let judge = |setup: Setup<'_>| Ok(analysis::check(input, &setup, &setup.catalog(&[input])?).findings);
     let (status, findings) = match settings.setup(input, host).and_then(judge) {
         Ok(findings) => (Status::failure_if(fails(&findings, true)), findings),
         Err(error) => (Status::of_error(&error), vec![error]),
@@ -78,7 +81,7 @@ pub(super) fn refs(
 ) -> Result<Outcome<'static>, Finding> {
     let setup = settings.setup(input, settings.host(input))?;
     let catalog = setup.catalog(&[input])?;
-    let Analysis { objects, links, mut findings, .. } = analyze(input, &setup, &catalog, Mode::Check);
+    let Analysis { objects, links, mut findings, .. } = analyze(input, &setup, &catalog, Mode::Inspect);
     findings.retain(|finding| finding.severity == Severity::Error);
     let graph = Graph::new(&objects, &links);
     let stdout = match format {

@@ -162,3 +162,25 @@ fn check_counts_merged_keys_and_common_words_are_no_leak() {
         ""
     );
 }
+
+#[test]
+fn check_fails_wherever_the_function_fails() {
+    let asking = |fields| annotated(with(secret("shop/login"), fields), NEEDS_HASH, "true");
+    let cases = [
+        (vec![asking(json!({"data": {"A": "not base64"}}))], json!({})),
+        (vec![asking(json!({"data": {"A": 1234}}))], json!({})),
+        (vec![asking(json!({"type": "kubernetes.io/tls"}))], json!({})),
+        (vec![asking(json!({"sops": {"mac": "ENC[x]"}}))], json!({})),
+        (vec![asking(json!({})), pod("{name: login, key: A, optional: true}")], json!({})),
+        (
+            vec![with(secret("login"), json!({"data": {"A": "!"}})), deployment("web", "login")],
+            json!({"checksums": true}),
+        ),
+        (vec![annotated(token("token", "robot"), NEEDS_HASH, "true")], json!({"strict": true})),
+    ];
+    for (items, fields) in cases {
+        let input = resource_list(&items, fields);
+        let (function, check) = (secretlink(&[], &*input), secretlink(&["check"], &*input));
+        assert_eq!((function.code, check.code, check.codes()), (1, 1, function.codes()), "{input}");
+    }
+}
