@@ -79,6 +79,7 @@ impl<'a> Settings<'a> {
     }
 
     pub(super) fn setup<'t>(&'t self, input: &Input<'t>, host: Host<'t>) -> Result<Setup<'t>, Finding> {
+        host.ensure_supported(input)?;
         let (config, directory) = match &self.file {
             Some((path, source)) => {
                 let name = source.name.as_deref().filter(|_| self.options.plugin_root.is_none());

@@ -1,6 +1,19 @@
 //! What kustomize has done to a resource's identity so far, and what it will still do.
 
+use crate::finding::{Code, Finding};
 use crate::krm::Resource;
+
+/// Before 4.3 kustomize kept a resource's history under these names, and did not say what it would hash.
+const OLD_HISTORY: [&str; 2] = ["config.kubernetes.io/previousNames", "config.kubernetes.io/originalName"];
+
+/// An old kustomize gives itself away only once it has renamed or moved something.
+pub(super) fn refuse_old_version(resources: &[Resource<'_>]) -> Result<(), Finding> {
+    match resources.iter().find(|resource| OLD_HISTORY.iter().any(|key| resource.annotation(key).is_some())) {
+        Some(resource) => Err(Finding::new(Code::InvalidInput, resource.own_place(), "comes from a kustomize before 4.3")
+            .advise("That version does not tell a function which names will change. Use kustomize 4.3 or kubectl 1.23, or later.")),
+        None => Ok(()),
+    }
+}
 
 /// Each list is oldest first.
 #[derive(PartialEq)]

@@ -7,6 +7,7 @@ mod kustomize;
 pub(crate) use kpt::{Package, PackageFiles};
 pub(crate) use kustomize::History;
 
+use crate::finding::Finding;
 use crate::krm::{Input, Resource, annotation};
 
 pub(crate) struct Host<'t>(Caller<'t>);
@@ -37,6 +38,11 @@ impl<'t> Host<'t> {
         } else {
             Caller::Filter
         })
+    }
+
+    /// Refuses a host under which the result would be wrong.
+    pub(crate) fn ensure_supported(&self, input: &Input<'_>) -> Result<(), Finding> {
+        if self.hashes_later() { kustomize::refuse_old_version(&input.resources) } else { Ok(()) }
     }
 
     /// Whether the host adds suffixes and fixes the references that it knows after we are done.

@@ -175,3 +175,11 @@ fn a_thread_that_cannot_start_does_not_end_the_run() {
     let run = finish(command(&[BINARY]).env("RUST_MIN_STACK", (1_u64 << 60).to_string()).write_stdin(&*input));
     assert_eq!(run.ok().out, input);
 }
+
+#[test]
+fn a_kustomize_before_4_3_is_refused_where_it_gives_itself_away() {
+    let renamed = annotated(secret("prod-login"), "config.kubernetes.io/previousNames", "login");
+    assert_eq!(secretlink(&[], dump(std::slice::from_ref(&renamed))).code, 0);
+    let run = secretlink(&[], dump(&[annotated(renamed, "kustomize.config.k8s.io/id", "id")]));
+    assert!(run.code == 2 && run.out.is_empty() && run.err.contains("Use kustomize 4.3"), "{}", run.err);
+}
