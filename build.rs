@@ -1,58 +1,102 @@
-//! Embeds `fieldspecs/` as JSON, which loads several times faster than YAML and needs no list of files.
+//! Embeds `fieldspecs/` as JSON, which loads several times faster than YAML, in small pieces with an index.
 
+#[expect(dead_code, reason = "only the library looks things up")]
+#[path = "src/fieldspec/index.rs"]
+mod index;
+
+use std::collections::BTreeMap;
 use std::error::Error;
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// The sections that select no referrers. All others are cut into parts.
+const GLOBAL_SECTIONS: [&str; 4] = ["group", "shapes", "provided", "fixedNames"];
 
 #[allow(clippy::print_stdout)]
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=fieldspecs");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let paths = yaml_files("fieldspecs")?;
-    let files = paths.iter().map(|path| embedded(path)).collect::<Result<Vec<_>>>()?;
-    let contents = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
-    let known =
-        known_objects("PROVIDED", "provided", &contents)? + &known_objects("FIXED_NAMES", "fixedNames", &contents)?;
+    let (mut files, mut parts) = (Vec::new(), Vec::new());
+    for path in yaml_files("fieldspecs")? {
+        let file = read(&path)?;
+        parts.extend(split(&path.file_stem().unwrap_or_default().to_string_lossy(), &file));
+        files.push(file);
+    }
+    fs::write(out.join("table.rs"), indexed_parts(&parts)? + &shapes(&files)?)?;
+    let known = known_objects("PROVIDED", "provided", &files)? + &known_objects("FIXED_NAMES", "fixedNames", &files)?;
     fs::write(out.join("known.rs"), known)?;
-    let table = format!("pub(super) static EMBEDDED: [Embedded; {}] = [{}];", files.len(), files.join(",\n"));
-    fs::write(out.join("table.rs"), table)?;
     for path in yaml_files("fieldspecs/knowledge")? {
         fs::write(out.join(path.with_extension("json").file_name().unwrap_or_default()), read(&path)?.to_string())?;
     }
     Ok(())
 }
 
-/// The Rust for one `Embedded` of src/fieldspec/embedded.rs.
-fn embedded(path: &Path) -> Result<String> {
-    let (name, file) = (path.file_stem().unwrap_or_default().to_string_lossy(), read(path)?);
-    let shapes: Vec<&String> = file["shapes"].as_object().into_iter().flat_map(|shapes| shapes.keys()).collect();
-    Ok(format!(
-        "Embedded {{ name: {name:?}, subjects: &{:?}, shapes: &{shapes:?}, json: {:?}, parsed: OnceLock::new() }}",
-        subjects(&file),
-        file.to_string(),
-    ))
+/// Cuts a file into the JSON of each `Part` of src/fieldspec/part.rs.
+fn split(origin: &str, file: &Value) -> Vec<Value> {
+    let mut parts: Vec<Value> = Vec::new();
+    for (section, items) in file.as_object().into_iter().flatten() {
+        if GLOBAL_SECTIONS.contains(&section.as_str()) {
+            continue;
+        }
+        for mut item in list(items).iter().flat_map(one_for_each_fieldspec) {
+            let selector = if item.get("fieldSpecs").is_some() { &mut item["fieldSpecs"][0] } else { &mut item };
+            if selector["group"].is_null() && !file["group"].is_null() {
+                selector["group"] = file["group"].clone();
+            }
+            let [group, version, kind] = ["group", "version", "kind"].map(|key| list(&selector[key]));
+            let subject = json!({"group": group, "version": version, "kind": kind});
+            let position = parts.iter().position(|part| part["subject"] == subject).unwrap_or_else(|| {
+                parts.push(json!({"origin": origin, "subject": subject, "content": {}}));
+                parts.len() - 1
+            });
+            let items = &mut parts[position]["content"][section];
+            *items = [list(items), &[item]].concat().into();
+        }
+    }
+    parts
 }
 
-/// For everything in the file that selects referrers: its groups, or else its kinds, or else `*`.
-fn subjects(file: &Value) -> Vec<&str> {
-    let entries = ["nameReference", "inferred", "suspected"].into_iter().flat_map(|section| list(&file[section]));
-    let others =
-        ["scopes", "clusterScoped", "complete", "podTemplates"].into_iter().flat_map(|section| list(&file[section]));
-    let mut subjects = Vec::new();
-    for selector in entries.flat_map(|entry| list(&entry["fieldSpecs"])).chain(others) {
-        let stated = [&selector["group"], &file["group"], &selector["kind"]]
-            .into_iter()
-            .map(list)
-            .find(|names| !names.is_empty());
-        subjects.extend(stated.map_or(vec!["*"], |names| names.iter().filter_map(Value::as_str).collect()));
+/// An entry may hold fieldspecs for different referrers. Any other item stays whole.
+fn one_for_each_fieldspec(item: &Value) -> Vec<Value> {
+    let Some(specs) = item.get("fieldSpecs") else { return vec![item.clone()] };
+    let with_only = |spec: &Value| {
+        let mut entry = item.clone();
+        entry["fieldSpecs"] = json!([spec]);
+        entry
+    };
+    list(specs).iter().map(with_only).collect()
+}
+
+/// The Rust for `PARTS` and `INDEX` of src/fieldspec/embedded.rs.
+fn indexed_parts(parts: &[Value]) -> Result<String> {
+    let mut rust = format!("pub(super) static PARTS: [Embedded<Part>; {}] = [\n", parts.len());
+    let mut rows = Vec::new();
+    for (number, part) in parts.iter().enumerate() {
+        writeln!(rust, "Embedded::new({:?}),", part.to_string())?;
+        rows.extend(index::rows(&texts(&part["subject"]["group"]), &texts(&part["subject"]["kind"]), number));
     }
-    subjects.sort_unstable();
-    subjects.dedup();
-    subjects
+    rows.sort_unstable();
+    Ok(rust + &format!("];\npub(super) static INDEX: &[Row<&str>] = &{rows:?};\n"))
+}
+
+/// The Rust for `SHAPES` of src/fieldspec/embedded.rs.
+fn shapes(files: &[Value]) -> Result<String> {
+    let mut shapes = BTreeMap::new();
+    for (name, entries) in files.iter().filter_map(|file| file["shapes"].as_object()).flatten() {
+        if shapes.insert(name, entries.to_string()).is_some() {
+            return Err(format!("two files in fieldspecs/ define the shape {name}; rename one").into());
+        }
+    }
+    let mut rust = format!("pub(super) static SHAPES: [(&str, Embedded<Vec<Entry>>); {}] = [\n", shapes.len());
+    for (name, json) in shapes {
+        writeln!(rust, "({name:?}, Embedded::new({json:?})),")?;
+    }
+    Ok(rust + "];\n")
 }
 
 /// The Rust for one `BuiltInList` of src/fieldspec/known.rs.
@@ -62,7 +106,7 @@ fn known_objects(constant: &str, section: &str, files: &[Value]) -> Result<Strin
         let kind = entry["kind"].as_str().ok_or_else(|| format!("an entry of {section} has no kind: {entry}"))?;
         let namespaces: Vec<Option<&str>> = list(&entry["namespace"]).iter().map(Value::as_str).collect();
         let note = entry["note"].as_str().unwrap_or_default();
-        for name in list(&entry["name"]).iter().filter_map(Value::as_str) {
+        for name in texts(&entry["name"]) {
             let rust =
                 format!("BuiltIn {{ kind: {kind:?}, name: {name:?}, namespaces: &{namespaces:?}, note: {note:?} }}");
             match name.split_once('*') {
@@ -81,6 +125,10 @@ fn known_objects(constant: &str, section: &str, files: &[Value]) -> Result<Strin
 /// A list that may be written as its only item, or left out.
 fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(if value.is_null() { &[] } else { std::slice::from_ref(value) }, Vec::as_slice)
+}
+
+fn texts(value: &Value) -> Vec<&str> {
+    list(value).iter().filter_map(Value::as_str).collect()
 }
 
 fn yaml_files(directory: &str) -> Result<Vec<PathBuf>> {

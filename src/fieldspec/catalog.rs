@@ -1,39 +1,55 @@
 //! The rules of each kind that occurs in an input, from all sources.
 
-use foldhash::HashMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::crd::Definitions;
-use super::format::{self, FieldSpec};
-use super::matcher::Matcher;
-use super::{Pattern, Rule, Table, Tier};
+use super::matcher::{Builder, Mark, Matcher};
+use super::table::PartId;
+use super::{Pattern, Rule, Table, Tier, expand};
 use crate::krm::Resource;
 use crate::parallel;
 
-/// Defaults for the references at or below a path.
-pub(crate) struct Scope {
-    pub(crate) path: Pattern,
-    pub(crate) spec: FieldSpec,
-}
-
+#[derive(Clone)]
 pub(crate) struct PodTemplate {
     pub(crate) path: Pattern,
     pub(crate) restarts: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct KindRules {
-    pub(crate) rules: Vec<Rule>,
-    pub(crate) scopes: Vec<Scope>,
-    /// Numbers the rules' paths and then the scopes'.
-    pub(crate) matcher: Matcher,
+    pub(crate) matchers: Vec<Arc<Matcher>>,
     pub(crate) cluster_scoped: bool,
     pub(crate) pod_templates: Vec<PodTemplate>,
 }
 
+/// An `apiVersion` and a kind.
+type KindKey<'a> = (&'a str, &'a str);
+
 pub(crate) struct Catalog<'a> {
     table: &'a Table,
     definitions: Definitions<'a>,
-    /// By `apiVersion` and kind.
-    kinds: HashMap<(&'a str, &'a str), KindRules>,
+    kinds: HashMap<KindKey<'a>, KindRules>,
+}
+
+/// What some parts of the table say. All kinds that select the same parts share it.
+struct Layer {
+    stated: Option<Arc<Matcher>>,
+    /// It applies where no schema describes a field.
+    inferred: Option<Arc<Matcher>>,
+    pod_templates: Vec<PodTemplate>,
+}
+
+/// The layers built so far, by their parts and by whether the kind is `complete`.
+type Layers = HashMap<(Vec<PartId>, bool), Layer>;
+
+/// A kind's rules before its CRD is read.
+struct Draft<'a> {
+    key: KindKey<'a>,
+    rules: KindRules,
+    /// `None` if nothing is inferred in this kind.
+    inferred: Option<Vec<Arc<Matcher>>>,
 }
 
 impl<'a> Catalog<'a> {
@@ -45,11 +61,10 @@ impl<'a> Catalog<'a> {
     ) -> Self {
         let definitions =
             Definitions::new(more_crds.iter().chain(resources.clone().map(|resource| -> &Resource<'a> { resource })));
-        let samples: HashMap<_, _> =
-            resources.map(|resource| ((resource.api_version, resource.kind), resource)).collect();
-        let samples: Vec<_> = samples.into_iter().collect();
-        let kinds = parallel::map(&samples, |(key, sample)| (*key, KindRules::new(table, &definitions, sample)));
-        Self { table, definitions, kinds: kinds.into_iter().collect() }
+        let mut catalog = Self { table, definitions, kinds: HashMap::default() };
+        let keys = resources.map(|resource| (resource.api_version, resource.kind));
+        catalog.add(keys, &mut Layers::default());
+        catalog
     }
 
     pub(crate) fn of(&self, resource: &Resource<'a>) -> Option<&KindRules> {
@@ -58,52 +73,101 @@ impl<'a> Catalog<'a> {
 
     /// Every rule that the table states or a CRD gives, whatever kinds the input has.
     pub(crate) fn all_rules(&self) -> Vec<Rule> {
-        let sources = self.table.files(|_| true);
-        let mut rules = self.table.rules(&sources, |file| &file.name_reference, None, &|_| true);
-        if self.table.inference {
+        let table = self.table;
+        let stated = |id| table.rules(id, &table.part(id).content.name_reference, id.tier());
+        let mut rules: Vec<Rule> = table.all_parts().flat_map(stated).collect();
+        if table.inference {
             rules.extend(self.definitions.all_rules());
-            rules.extend(self.table.rules(&sources, |file| &file.inferred, Some(Tier::Shape), &|_| true));
+            rules.extend(
+                table.all_parts().flat_map(|id| table.rules(id, &table.part(id).content.inferred, Tier::Shape)),
+            );
         }
         rules
     }
+
+    fn add(&mut self, keys: impl Iterator<Item = KindKey<'a>>, layers: &mut Layers) {
+        let mut new: HashSet<KindKey<'a>> = HashSet::default();
+        for key in keys {
+            new.insert(key);
+        }
+        let drafts = new.into_iter().filter(|key| !self.kinds.contains_key(key));
+        let drafts = drafts.map(|key| Draft::new(self.table, key, layers));
+        // Reading a CRD is the only work here that is worth a thread.
+        let (with_crd, without_crd): (Vec<_>, Vec<_>) = drafts.partition(|draft| {
+            let (group, _) = group_and_version(draft.key.0);
+            self.definitions.get(group, draft.key.1).is_some()
+        });
+        let definitions = &self.definitions;
+        self.kinds.extend(parallel::consume(with_crd, |draft| draft.finish(definitions)));
+        self.kinds.extend(without_crd.into_iter().map(|draft| draft.finish(definitions)));
+    }
 }
 
-impl KindRules {
-    fn new(table: &Table, definitions: &Definitions<'_>, sample: &Resource<'_>) -> Self {
-        let (group, version, kind) = (sample.group(), sample.version(), sample.kind);
-        let selected = |spec: &FieldSpec| spec.selects(group, version, kind);
-        let sources = table.files(|embedded| embedded.concerns(group, kind));
-        let files = || sources.iter().map(|file| file.content);
-        let complete = files().flat_map(|file| &file.complete).any(|selector| selector.selects(group, kind));
-
-        let mut rules = table.rules(&sources, |file| &file.name_reference, None, &selected);
-        let definition = definitions.get(group, kind);
-        if table.inference && !complete {
-            let shapes = table.rules(&sources, |file| &file.inferred, Some(Tier::Shape), &selected);
-            rules.extend(definition.and_then(|definition| definition.rules(version, &shapes)).unwrap_or(shapes));
+impl<'a> Draft<'a> {
+    fn new(table: &Table, key: KindKey<'a>, layers: &mut Layers) -> Self {
+        let ((group, version), kind) = (group_and_version(key.0), key.1);
+        let parts = table.parts_of(group, version, kind);
+        let contents = || parts.iter().map(|id| &table.part(*id).content);
+        let complete = contents().any(|content| !content.complete.is_empty());
+        let cluster_scoped = contents().any(|content| !content.cluster_scoped.is_empty());
+        let (mut rules, mut inferred) = (KindRules { cluster_scoped, ..KindRules::default() }, Vec::new());
+        // The built-in parts make one layer, which is faster to walk. The user's parts may be many and occur in any
+        // combination, so each is a layer of its own.
+        for ids in parts.chunk_by(|one, next| one.tier() == Tier::Table && next.tier() == Tier::Table) {
+            let layer = layers.entry((ids.to_vec(), complete)).or_insert_with(|| Layer::new(table, ids, complete));
+            rules.matchers.extend(layer.stated.clone());
+            rules.pod_templates.extend_from_slice(&layer.pod_templates);
+            inferred.extend(layer.inferred.clone());
         }
-        // In a complete kind only what names that kind is suspected.
-        let suspected = |spec: &FieldSpec| selected(spec) && !(complete && spec.kind.is_empty());
-        rules.extend(table.rules(&sources, |file| &file.suspected, Some(Tier::Suspect), &suspected));
-
-        let mut scopes = Vec::new();
-        for spec in files().flat_map(|file| &file.scopes).filter(|spec| selected(spec)) {
-            let paths = spec.path.iter().filter_map(|path| Pattern::parse(path).ok());
-            let paths = paths.chain(spec.path.is_empty().then(Pattern::default));
-            scopes.extend(paths.map(|path| Scope { path, spec: spec.clone() }));
-        }
-        let pod_templates = (files().flat_map(|file| &file.pod_templates))
-            .filter(|template| format::selects_group(&template.group, group) && format::selects(&template.kind, kind))
-            .filter_map(|template| {
-                Some(PodTemplate { path: Pattern::parse(&template.path).ok()?, restarts: template.restarts })
-            });
-        Self {
-            matcher: Matcher::new(rules.iter().map(|rule| &rule.path).chain(scopes.iter().map(|scope| &scope.path))),
-            cluster_scoped: table.is_cluster_scoped(group, kind)
-                || definition.is_some_and(|crd| crd.is_cluster_scoped()),
-            pod_templates: pod_templates.collect(),
-            rules,
-            scopes,
-        }
+        Self { key, rules, inferred: (table.inference && !complete).then_some(inferred) }
     }
+
+    fn finish(mut self, definitions: &Definitions<'_>) -> (KindKey<'a>, KindRules) {
+        let (group, version) = group_and_version(self.key.0);
+        let definition = definitions.get(group, self.key.1);
+        self.rules.cluster_scoped |= definition.is_some_and(|crd| crd.is_cluster_scoped());
+        let Some(inferred) = self.inferred else { return (self.key, self.rules) };
+        match definition.and_then(|crd| crd.read(version)) {
+            None => self.rules.matchers.extend(inferred),
+            Some(schema) => {
+                let mut builder = Builder::new();
+                builder.add_rules(schema.rules);
+                schema.open_paths.iter().for_each(|path| builder.continue_with(path, &inferred));
+                self.rules.matchers.extend(builder.finish());
+            }
+        }
+        (self.key, self.rules)
+    }
+}
+
+impl Layer {
+    fn new(table: &Table, parts: &[PartId], complete: bool) -> Self {
+        let (mut stated, mut inferred, mut pod_templates) = (Builder::new(), Builder::new(), Vec::new());
+        for &id in parts {
+            let (subject, content) = (&table.part(id).subject, &table.part(id).content);
+            stated.add_rules(table.rules(id, &content.name_reference, id.tier()));
+            if table.inference && !complete {
+                inferred.add_rules(table.rules(id, &content.inferred, Tier::Shape));
+            }
+            if subject.states_kind() || !complete {
+                stated.add_rules(table.rules(id, &content.suspected, Tier::Suspect));
+            }
+            // The table has validated these paths.
+            for scope in &content.scopes {
+                let spec = Arc::new(scope.clone());
+                for path in expand::paths(scope).unwrap_or_default() {
+                    stated.add_mark(&path, Mark::Scope(Arc::clone(&spec)));
+                }
+            }
+            for template in &content.pod_templates {
+                let path = Pattern::parse(&template.path).ok();
+                pod_templates.extend(path.map(|path| PodTemplate { path, restarts: template.restarts }));
+            }
+        }
+        Self { stated: stated.finish(), inferred: inferred.finish(), pod_templates }
+    }
+}
+
+fn group_and_version(api_version: &str) -> (&str, &str) {
+    api_version.split_once('/').unwrap_or(("", api_version))
 }

@@ -1,20 +1,27 @@
 //! The fields around a reference, and a fieldspec's conditions on them.
 
+use std::borrow::Cow;
+
 use super::{FieldSpec, glob};
 use crate::yaml::{Node, Scalar};
 
-/// The nodes at a path of keys, through lists. A key that itself holds a slash is tried first.
-pub(crate) fn follow<'t>(node: Node<'t>, path: &str) -> Vec<Node<'t>> {
+/// Offers `test` the nodes at a path of keys, through lists, until one passes. A key that itself holds a slash is tried
+/// first.
+fn any_at<'t>(node: Node<'t>, path: &str, test: &mut dyn FnMut(Node<'t>) -> bool) -> bool {
     if node.is_list() {
-        return node.items().flat_map(|item| follow(item, path)).collect();
+        return node.items().any(|item| any_at(item, path, test));
     }
     if let Some(found) = node.get(path).or_else(|| path.contains('\\').then(|| node.get(&path.replace("\\/", "/")))?) {
-        return found.one_or_many().filter(|value| !value.is_null()).collect();
+        return found.one_or_many().filter(|value| !value.is_null()).any(test);
     }
-    let step = path.match_indices('/').map(|(at, _)| at).find(|at| !path[..*at].ends_with('\\'));
-    let below =
-        step.and_then(|at| Some((node.get(&path[..at].replace("\\/", "/").replace("[]", ""))?, &path[at + 1..])));
-    below.map(|(child, rest)| follow(child, rest)).unwrap_or_default()
+    let Some(slash) = path.match_indices('/').map(|(at, _)| at).find(|at| !path[..*at].ends_with('\\')) else {
+        return false;
+    };
+    let mut key = Cow::from(&path[..slash]);
+    if key.contains(['\\', '[']) {
+        key = key.replace("\\/", "/").replace("[]", "").into();
+    }
+    node.get(&key).is_some_and(|child| any_at(child, &path[slash + 1..], test))
 }
 
 #[derive(Clone, Copy)]
@@ -29,36 +36,66 @@ pub(crate) struct Siblings<'t> {
 impl<'t> Siblings<'t> {
     /// A leading slash starts at the resource's root.
     pub(crate) fn find(&self, path: &str) -> Vec<Node<'t>> {
+        let mut found = Vec::new();
+        self.any(path, &mut |node| {
+            found.push(node);
+            false
+        });
+        found
+    }
+
+    pub(crate) fn first(&self, path: &str) -> Option<Node<'t>> {
+        let mut first = None;
+        self.any(path, &mut |node| {
+            first = Some(node);
+            true
+        });
+        first
+    }
+
+    /// The first node at a path that starts at the root, with or without a slash.
+    pub(crate) fn first_from_root(&self, path: &str) -> Option<Node<'t>> {
+        Self { holder: self.root, outer: None, ..*self }.first(path)
+    }
+
+    fn any(&self, path: &str, test: &mut dyn FnMut(Node<'t>) -> bool) -> bool {
         if let Some(from_root) = path.strip_prefix('/') {
-            return follow(self.root, from_root);
+            return any_at(self.root, from_root, test);
         }
-        let found = follow(self.holder, path);
-        match self.outer.filter(|outer| found.is_empty() && outer.key() != self.root.key()) {
-            Some(outer) => follow(outer, path),
-            None => found,
+        let outer = self.outer.filter(|outer| outer.key() != self.root.key());
+        match outer {
+            Some(outer) if !any_at(self.holder, path, &mut |_| true) => any_at(outer, path, test),
+            _ => any_at(self.holder, path, test),
         }
     }
 
     pub(crate) fn satisfy(&self, spec: &FieldSpec, value: Node<'t>) -> bool {
-        let has = |path: &str, alternatives: &[Option<String>]| {
-            let found = self.find(path);
-            let allows_absence = alternatives.is_empty() || alternatives.contains(&None);
-            (found.is_empty() && allows_absence)
-                || alternatives.iter().flatten().any(|wanted| found.iter().any(|node| equals(*node, wanted)))
-        };
-        let fits = |path: &str, patterns: &[String]| {
-            let fitting =
-                |node: &Node<'_>| node.text().is_some_and(|text| patterns.iter().any(|pattern| glob(pattern, text)));
-            if path == "." { fitting(&value) } else { self.find(path).iter().any(fitting) }
-        };
-        spec.like.iter().all(|(path, patterns)| fits(path, patterns))
-            && spec.when.iter().all(|(path, alternatives)| has(path, alternatives))
-            && !spec.unless.iter().any(|(path, alternatives)| has(path, alternatives))
-            && (spec.present.is_empty() || spec.present.iter().any(|path| !self.find(path).is_empty()))
+        !spec.is_conditional()
+            || (spec.like.iter().all(|(path, patterns)| self.fits(path, patterns, value))
+                && spec.when.iter().all(|(path, alternatives)| self.has(path, alternatives))
+                && !spec.unless.iter().any(|(path, alternatives)| self.has(path, alternatives))
+                && (spec.present.is_empty() || spec.present.iter().any(|path| self.first(path).is_some())))
+    }
+
+    /// A `None` among the alternatives, or no alternative at all, stands for absence.
+    fn has(&self, path: &str, alternatives: &[Option<String>]) -> bool {
+        let mut is_absent = true;
+        let is_found = self.any(path, &mut |node| {
+            is_absent = false;
+            alternatives.iter().flatten().any(|wanted| equals(node, wanted))
+        });
+        is_found || (is_absent && (alternatives.is_empty() || alternatives.contains(&None)))
+    }
+
+    fn fits(&self, path: &str, patterns: &[String], value: Node<'t>) -> bool {
+        let mut fitting =
+            |node: Node<'t>| node.text().is_some_and(|text| patterns.iter().any(|pattern| glob(pattern, text)));
+        if path == "." { fitting(value) } else { self.any(path, &mut fitting) }
     }
 }
 
+/// `true` also equals a boolean that is spelled `True`.
 fn equals(node: Node<'_>, wanted: &str) -> bool {
     node.text() == Some(wanted)
-        || (matches!(node.scalar(), Some(Scalar::Bool(_))) && node.scalar() == Some(Scalar::from_plain(wanted)))
+        || matches!(Scalar::from_plain(wanted), boolean @ Scalar::Bool(_) if node.scalar() == Some(boolean))
 }

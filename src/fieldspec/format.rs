@@ -130,8 +130,8 @@ pub(crate) enum Action {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Selector {
-    group: Names,
-    kind: Names,
+    pub(super) group: Names,
+    pub(super) kind: Names,
 }
 
 #[derive(Default, Deserialize)]
@@ -171,8 +171,13 @@ impl File {
 }
 
 impl FieldSpec {
-    pub(super) fn selects(&self, group: &str, version: &str, kind: &str) -> bool {
-        selects(&self.kind, kind) && selects_group(&self.group, group) && selects(&self.version, version)
+    pub(super) fn is_conditional(&self) -> bool {
+        !(self.when.is_empty() && self.unless.is_empty() && self.like.is_empty() && self.present.is_empty())
+    }
+
+    /// Whether a condition looks at the name itself, and not only at its siblings.
+    pub(crate) fn tests_value(&self) -> bool {
+        self.like.contains_key(".")
     }
 
     /// This fieldspec of a shape, completed by the one that uses the shape.

@@ -1,66 +1,138 @@
-//! All paths of one kind as an automaton, so that one walk serves every rule.
+//! Paths as an automaton, so that one walk serves every rule.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::globs::Globs;
 use super::pattern::{Pattern, Segment};
+use super::{FieldSpec, Rule};
+
+/// What holds at the end of a path.
+pub(crate) enum Mark {
+    Rule(Rule),
+    /// Defaults for the references here and below.
+    Scope(Arc<FieldSpec>),
+}
 
 #[derive(Default)]
 struct State {
-    edges: Vec<(Segment, usize)>,
+    /// The next states, by key.
+    edges: Globs<usize>,
+    /// The state after a `**`, which is active whenever this one is.
+    any_depth: Option<usize>,
     /// It follows a `**`, so it stays active at every depth.
     repeats: bool,
-    /// The paths that end here, by their number.
-    accepts: Vec<usize>,
+    /// Other matchers that start here.
+    continuations: Vec<Arc<Matcher>>,
+    marks: Vec<Mark>,
 }
 
 pub(crate) struct Matcher {
+    /// The first is the start.
     states: Vec<State>,
 }
 
-impl Matcher {
-    pub(super) fn new<'a>(paths: impl Iterator<Item = &'a Pattern>) -> Self {
-        let mut states = vec![State::default()];
-        for (number, path) in paths.enumerate() {
-            let mut at = 0;
-            for segment in &path.0 {
-                let known = states[at].edges.iter().find(|(edge, _)| edge == segment).map(|(_, next)| *next);
-                at = known.unwrap_or_else(|| {
-                    let next = states.len();
-                    states[at].edges.push((segment.clone(), next));
-                    states.push(State { repeats: *segment == Segment::AnyDepth, ..State::default() });
-                    next
-                });
-            }
-            states[at].accepts.push(number);
+pub(super) struct Builder {
+    states: Vec<State>,
+    /// Where each step leads from a state, so that paths share their beginnings.
+    steps: HashMap<(usize, Segment), usize>,
+}
+
+impl Builder {
+    pub(super) fn new() -> Self {
+        Self { states: vec![State::default()], steps: HashMap::default() }
+    }
+
+    pub(super) fn add_rules(&mut self, rules: Vec<Rule>) {
+        for rule in rules {
+            self.state_at(&rule.path).marks.push(Mark::Rule(rule));
         }
-        Self { states }
+    }
+
+    pub(super) fn add_mark(&mut self, path: &Pattern, mark: Mark) {
+        self.state_at(path).marks.push(mark);
+    }
+
+    /// Lets other matchers read what stands at a path as if it were the root.
+    pub(super) fn continue_with(&mut self, path: &Pattern, matchers: &[Arc<Matcher>]) {
+        self.state_at(path).continuations.extend_from_slice(matchers);
+    }
+
+    /// `None` if no path was added.
+    pub(super) fn finish(self) -> Option<Arc<Matcher>> {
+        let start = &self.states[0];
+        let is_empty = self.steps.is_empty() && start.marks.is_empty() && start.continuations.is_empty();
+        (!is_empty).then(|| Arc::new(Matcher { states: self.states }))
+    }
+
+    fn state_at(&mut self, path: &Pattern) -> &mut State {
+        let mut at = 0;
+        for segment in &path.0 {
+            let new = self.states.len();
+            let next = *self.steps.entry((at, segment.clone())).or_insert(new);
+            if next == new {
+                match segment {
+                    Segment::AnyDepth => self.states[at].any_depth = Some(new),
+                    Segment::Keys(alternatives) => {
+                        for parts in alternatives.iter() {
+                            self.states[at].edges.insert(parts.iter().map(String::as_str), new);
+                        }
+                    }
+                }
+                self.states.push(State { repeats: *segment == Segment::AnyDepth, ..State::default() });
+            }
+            at = next;
+        }
+        &mut self.states[at]
     }
 }
 
-/// The active states on the way down a document: one level for each key, in one stack.
-pub(crate) struct States<'m> {
+#[derive(Clone, Copy)]
+struct Active<'m> {
     matcher: &'m Matcher,
-    stack: Vec<usize>,
+    state: &'m State,
+}
+
+/// The active states on the way down a document: one level for each key, in one stack.
+#[derive(Default)]
+pub(crate) struct States<'m> {
+    stack: Vec<Active<'m>>,
     /// Where the present level starts.
     level: usize,
 }
 
 impl<'m> States<'m> {
-    pub(crate) fn new(matcher: &'m Matcher) -> Self {
-        let mut states = Self { matcher, stack: Vec::with_capacity(64), level: 0 };
-        states.activate(0);
-        states
+    /// Starts over, at the root of a resource.
+    pub(crate) fn restart(&mut self, matchers: &'m [Arc<Matcher>]) {
+        self.stack.clear();
+        self.start(matchers);
+    }
+
+    fn start(&mut self, matchers: &'m [Arc<Matcher>]) {
+        for matcher in matchers {
+            self.activate(Active { matcher, state: &matcher.states[0] });
+        }
     }
 
     /// Steps below a key, and returns what `leave` needs.
+    #[inline]
     pub(crate) fn enter(&mut self, key: &str) -> usize {
         let (above, end) = (self.level, self.stack.len());
         self.level = end;
         for index in above..end {
-            let number = self.stack[index];
-            let state = &self.matcher.states[number];
-            if state.repeats {
-                self.activate(number);
+            let active = self.stack[index];
+            if active.state.repeats {
+                self.activate(active);
             }
-            state.edges.iter().filter(|(segment, _)| segment.matches(key)).for_each(|(_, next)| self.activate(*next));
+            // Two alternatives of one step can fit the same key.
+            let first = self.stack.len();
+            active.state.edges.for_each_match(key, |next| {
+                let next = Active { state: &active.matcher.states[next], ..active };
+                if !self.has(first, next) {
+                    self.activate(next);
+                }
+            });
         }
         above
     }
@@ -75,20 +147,24 @@ impl<'m> States<'m> {
         self.level = above;
     }
 
-    /// The numbers of the paths that end here.
-    pub(crate) fn accepted(&self) -> impl Iterator<Item = usize> {
-        self.stack[self.level..].iter().flat_map(|state| self.matcher.states[*state].accepts.iter().copied())
+    /// The marks of the paths that end here.
+    pub(crate) fn marks(&self) -> impl Iterator<Item = &'m Mark> {
+        self.stack[self.level..].iter().flat_map(|active| &active.state.marks)
     }
 
-    fn activate(&mut self, state: usize) {
-        if self.stack[self.level..].contains(&state) {
+    fn has(&self, first: usize, wanted: Active<'m>) -> bool {
+        self.stack[first..].iter().any(|active| std::ptr::eq(active.state, wanted.state))
+    }
+
+    fn activate(&mut self, active: Active<'m>) {
+        // Any other state has a single way in.
+        if active.state.repeats && self.has(self.level, active) {
             return;
         }
-        self.stack.push(state);
-        if let Some((_, next)) =
-            self.matcher.states[state].edges.iter().find(|(segment, _)| matches!(segment, Segment::AnyDepth))
-        {
-            self.activate(*next);
+        self.stack.push(active);
+        if let Some(next) = active.state.any_depth {
+            self.activate(Active { state: &active.matcher.states[next], ..active });
         }
+        self.start(&active.state.continuations);
     }
 }

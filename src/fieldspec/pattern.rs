@@ -23,7 +23,7 @@ pub(super) fn fits<'a>(mut parts: impl DoubleEndedIterator<Item = &'a str>, text
     middle.and_then(|rest| parts.try_fold(rest, |rest, part| Some(&rest[rest.find(part)? + part.len()..]))).is_some()
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Segment {
     /// Alternatives, each split at its stars.
     Keys(Arc<[Vec<String>]>),

@@ -1,5 +1,7 @@
 //! A fieldspec with its shapes resolved: one path to one kind of target.
 
+use std::sync::Arc;
+
 use super::{Action, FieldSpec, Format, Pattern};
 
 /// The sources of rules, the strongest first.
@@ -19,10 +21,10 @@ pub(crate) struct Rule {
     pub(crate) target: String,
     pub(crate) target_group: Option<String>,
     pub(crate) path: Pattern,
-    pub(crate) spec: FieldSpec,
+    pub(crate) spec: Arc<FieldSpec>,
     pub(crate) tier: Tier,
     /// The file or CRD that says so.
-    pub(super) origin: String,
+    pub(super) origin: Arc<str>,
 }
 
 impl Rule {
@@ -36,10 +38,7 @@ impl Rule {
     }
 
     pub(crate) fn is_conditional(&self) -> bool {
-        !(self.spec.when.is_empty()
-            && self.spec.unless.is_empty()
-            && self.spec.like.is_empty()
-            && self.spec.present.is_empty())
+        self.spec.is_conditional()
     }
 
     /// How `refs` and `fieldspecs` name the rule's source.

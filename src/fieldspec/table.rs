@@ -1,182 +1,96 @@
-//! The user's fieldspecs and the embedded ones, and their expansion into rules.
+//! The user's fieldspecs and the built-in ones, as parts that are found by kind.
 
-use super::embedded::{EMBEDDED, Embedded};
-use super::format::{Entry, FieldSpec, File};
+use super::embedded::{INDEX, PARTS};
+use super::expand::{self, Expansion, Shapes};
+use super::format::{Entry, File};
+use super::index::{self, Row};
 use super::known::{FIXED_NAMES, KnownObjects, PROVIDED, Whereabouts};
-use super::{Action, Pattern, Rule, Tier};
+use super::part::{self, Part};
+use super::{Pattern, Rule, Tier};
 use crate::finding::{Code, Finding, Place};
-use crate::suggest;
-
-/// Shapes that use shapes could otherwise multiply without bound.
-const MAX_EXPANSION: usize = 100_000;
 
 pub(crate) struct Table {
-    /// By name, in the order given.
-    user: Vec<(String, File)>,
+    /// In the order given.
+    user_parts: Vec<Part>,
+    user_index: Vec<Row<String>>,
+    user_shapes: Shapes,
     pub(super) inference: bool,
     provided: KnownObjects,
     fixed_names: KnownObjects,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct TableFile<'a> {
-    name: &'a str,
-    tier: Tier,
-    pub(super) content: &'a File,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum PartId {
+    User(usize),
+    BuiltIn(usize),
 }
 
-/// What a run of `expand` has in common.
-struct Expansion<'a> {
-    origin: &'a str,
-    tier: Tier,
-    rules: &'a mut Vec<Rule>,
-    /// The shapes that are being expanded.
-    open: Vec<&'a str>,
+impl PartId {
+    pub(super) fn tier(self) -> Tier {
+        match self {
+            Self::User(_) => Tier::User,
+            Self::BuiltIn(_) => Tier::Table,
+        }
+    }
 }
 
 impl Table {
+    /// `user` has each file with its name.
     pub(crate) fn new(user: Vec<(String, File)>, inference: bool) -> Result<Self, Finding> {
-        let provided = user.iter().flat_map(|(_, file)| file.provided.clone()).collect();
-        let fixed_names = user.iter().flat_map(|(_, file)| file.fixed_names.clone()).collect();
-        let table = Self {
-            user: user.into_iter().map(|(name, file)| (name, file.with_group_spread())).collect(),
+        let user_shapes: Shapes = user.iter().flat_map(|(_, file)| file.shapes.clone()).collect();
+        let (mut user_parts, mut provided, mut fixed_names) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, mut file) in user {
+            validate(&file, &user_shapes).map_err(|problem| {
+                Finding::new(Code::InvalidConfig, Place::default(), format!("fieldspecs of {name}: {problem}"))
+            })?;
+            provided.append(&mut file.provided);
+            fixed_names.append(&mut file.fixed_names);
+            user_parts.extend(part::split(&name, file.with_group_spread()));
+        }
+        let mut user_index: Vec<_> =
+            user_parts.iter().enumerate().flat_map(|(number, part)| part.subject.rows(number)).collect();
+        user_index.sort_unstable();
+        Ok(Self {
+            user_parts,
+            user_index,
+            user_shapes,
             inference,
             provided: KnownObjects::new(provided, &PROVIDED),
             fixed_names: KnownObjects::new(fixed_names, &FIXED_NAMES),
-        };
-        for file in table.files(|_| false) {
-            let refuse = |problem| {
-                Finding::new(Code::InvalidConfig, Place::default(), format!("fieldspecs of {}: {problem}", file.name))
-            };
-            table.validate(file).map_err(refuse)?;
-        }
-        Ok(table)
-    }
-
-    /// The user's files, then the embedded ones that are wanted.
-    pub(super) fn files(&self, wanted: impl Fn(&Embedded) -> bool) -> Vec<TableFile<'_>> {
-        let user = self.user.iter().map(|(name, content)| TableFile { name, tier: Tier::User, content });
-        let embedded = EMBEDDED.iter().filter(|embedded| wanted(embedded));
-        user.chain(embedded.map(|embedded| TableFile {
-            name: embedded.name,
-            tier: Tier::Table,
-            content: embedded.file(),
-        }))
-        .collect()
-    }
-
-    fn validate(&self, file: TableFile<'_>) -> Result<(), String> {
-        let content = file.content;
-        let scopes = content.scopes.iter().flat_map(|scope| scope.path.iter());
-        for path in scopes.chain(content.pod_templates.iter().map(|template| &template.path)) {
-            Pattern::parse(path).map_err(|error| error.to_string())?;
-        }
-        let mut expansion = Expansion { origin: file.name, tier: file.tier, rules: &mut Vec::new(), open: Vec::new() };
-        let lists =
-            [&content.name_reference, &content.inferred, &content.suspected].into_iter().chain(content.shapes.values());
-        lists.into_iter().try_for_each(|entries| self.expand(entries, &|_| true, None, &mut expansion))
-    }
-
-    /// The rules of one section whose fieldspecs pass a filter.
-    pub(super) fn rules(
-        &self,
-        files: &[TableFile<'_>],
-        section: fn(&File) -> &Vec<Entry>,
-        tier: Option<Tier>,
-        wanted: &dyn Fn(&FieldSpec) -> bool,
-    ) -> Vec<Rule> {
-        let mut rules = Vec::new();
-        for file in files {
-            let mut expansion =
-                Expansion { origin: file.name, tier: tier.unwrap_or(file.tier), rules: &mut rules, open: Vec::new() };
-            // `new` has validated the user's files, and a test validates ours.
-            let _ = self.expand(section(file.content), wanted, None, &mut expansion);
-        }
-        rules
-    }
-
-    fn expand<'a>(
-        &'a self,
-        entries: &'a [Entry],
-        wanted: &dyn Fn(&FieldSpec) -> bool,
-        outer: Option<(&Pattern, &FieldSpec)>,
-        expansion: &mut Expansion<'a>,
-    ) -> Result<(), String> {
-        for entry in entries {
-            for written in entry.field_specs.iter().filter(|spec| wanted(spec)) {
-                let spec = outer.map_or_else(|| written.clone(), |(_, outer)| written.within(outer));
-                if written.path.is_empty() && entry.shape.is_none() {
-                    return Err("a fieldspec has no path; add one such as spec/secretRef/name".to_owned());
-                }
-                if written.path.iter().any(|path| path.starts_with("spec.") || path.starts_with("metadata.")) {
-                    return Err("a path has dots between its keys; write slashes, as in spec/secretRef/name".to_owned());
-                }
-                let paths = written.path.iter().map(|path| Pattern::parse(path).map_err(|error| error.to_string()));
-                for path in paths.chain(written.path.is_empty().then(|| Ok(Pattern::default()))) {
-                    let path = path.map(|path| outer.map_or_else(|| path.clone(), |(above, _)| above.join(&path)))?;
-                    self.expand_path(entry, path, &spec, expansion)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn expand_path<'a>(
-        &'a self,
-        entry: &'a Entry,
-        path: Pattern,
-        spec: &FieldSpec,
-        expansion: &mut Expansion<'a>,
-    ) -> Result<(), String> {
-        match (&entry.shape, &entry.kind) {
-            _ if expansion.rules.len() > MAX_EXPANSION => Err(format!("they pass the limit of {MAX_EXPANSION} paths")),
-            (Some(_), Some(_)) => Err("an entry has both kind and shape; keep one".to_owned()),
-            (None, None) if spec.action != Some(Action::Ignore) => {
-                Err("an entry has no kind; name the target, such as kind: Secret".to_owned())
-            }
-            (Some(shape), None) if expansion.open.contains(&&**shape) => {
-                Err(format!("the shape {shape:?} uses itself; use ** instead"))
-            }
-            (Some(shape), None) => {
-                expansion.open.push(shape);
-                self.expand(self.shape(shape)?, &|_| true, Some((&path, spec)), expansion)?;
-                expansion.open.pop();
-                Ok(())
-            }
-            (None, kind) => {
-                expansion.rules.push(Rule {
-                    target: kind.clone().unwrap_or_default(),
-                    target_group: entry.group.clone().filter(|group| !group.is_empty() && group != "core"),
-                    path,
-                    spec: spec.clone(),
-                    tier: expansion.tier,
-                    origin: expansion.origin.to_owned(),
-                });
-                Ok(())
-            }
-        }
-    }
-
-    fn shape(&self, name: &str) -> Result<&[Entry], String> {
-        // The built-in files come last, and a user's shape must not change what they mean.
-        let found = self
-            .files(|embedded| embedded.shapes.contains(&name))
-            .into_iter()
-            .rev()
-            .find_map(|file| file.content.shapes.get(name));
-        found.map(Vec::as_slice).ok_or_else(|| {
-            let known =
-                self.files(|_| true).into_iter().flat_map(|file| file.content.shapes.keys().map(String::as_str));
-            let hint = suggest::nearest(name, known).map(|nearest| format!("; did you mean {nearest:?}?"));
-            format!("there is no shape {name:?}{}", hint.unwrap_or_default())
         })
     }
 
+    pub(super) fn part(&self, id: PartId) -> &Part {
+        match id {
+            PartId::User(number) => &self.user_parts[number],
+            PartId::BuiltIn(number) => PARTS[number].get(),
+        }
+    }
+
+    pub(super) fn all_parts(&self) -> impl Iterator<Item = PartId> {
+        (0..self.user_parts.len()).map(PartId::User).chain((0..PARTS.len()).map(PartId::BuiltIn))
+    }
+
+    /// The parts that select a kind: the user's, then the built-in ones.
+    pub(super) fn parts_of(&self, group: &str, version: &str, kind: &str) -> Vec<PartId> {
+        let user = index::candidates(&self.user_index, group, kind).into_iter().map(PartId::User);
+        let built_in = index::candidates(INDEX, group, kind).into_iter().map(PartId::BuiltIn);
+        user.chain(built_in).filter(|id| self.part(*id).subject.selects(group, version, kind)).collect()
+    }
+
+    /// The rules that some entries of a part stand for.
+    pub(super) fn rules(&self, id: PartId, entries: &[Entry], tier: Tier) -> Vec<Rule> {
+        if entries.is_empty() {
+            return Vec::new();
+        }
+        let mut expansion = Expansion::new(&self.user_shapes, &self.part(id).origin, tier);
+        // `new` has validated the user's files, and a test validates ours.
+        let _ = expansion.add(entries);
+        expansion.rules
+    }
+
     pub(crate) fn is_cluster_scoped(&self, group: &str, kind: &str) -> bool {
-        self.files(|embedded| embedded.concerns(group, kind))
-            .iter()
-            .flat_map(|file| &file.content.cluster_scoped)
-            .any(|selector| selector.selects(group, kind))
+        self.parts_of(group, "", kind).into_iter().any(|id| !self.part(id).content.cluster_scoped.is_empty())
     }
 
     /// Whether the cluster has this object without any manifest. No namespace means any.
@@ -191,15 +105,34 @@ impl Table {
     }
 }
 
+fn validate(file: &File, user_shapes: &Shapes) -> Result<(), String> {
+    for scope in &file.scopes {
+        expand::paths(scope)?;
+    }
+    for template in &file.pod_templates {
+        Pattern::parse(&template.path).map_err(|error| error.to_string())?;
+    }
+    let mut expansion = Expansion::new(user_shapes, "", Tier::User);
+    let mut lists = [&file.name_reference, &file.inferred, &file.suspected].into_iter().chain(file.shapes.values());
+    lists.try_for_each(|entries| expansion.add(entries))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn the_embedded_files_are_valid() {
-        let table = Table::new(Vec::new(), true).unwrap();
-        for file in table.files(|_| true) {
-            assert_eq!(table.validate(file), Ok(()), "{}", file.name);
+    fn the_built_in_files_are_valid() {
+        for path in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fieldspecs")).unwrap() {
+            let path = path.unwrap().path();
+            if path.is_file() {
+                let tree = crate::yaml::Tree::parse(std::fs::read_to_string(&path).unwrap()).unwrap();
+                let file: File = crate::yaml::deserialize(tree.documents().next().unwrap()).unwrap();
+                assert_eq!(validate(&file, &Shapes::default()), Ok(()), "{}", path.display());
+            }
+        }
+        for part in PARTS.iter().map(|part| part.get()) {
+            assert_eq!(validate(&part.content, &Shapes::default()), Ok(()), "{}", part.origin);
         }
     }
 

@@ -54,10 +54,6 @@ impl<'t> Resource<'t> {
         GroupKind { group: self.group(), kind: self.kind }
     }
 
-    pub(crate) fn version(&self) -> &'t str {
-        self.api_version.split_once('/').map_or(self.api_version, |(_, version)| version)
-    }
-
     pub(crate) fn annotation(&self, key: &str) -> Option<&'t str> {
         self.annotations?.text_at(key)
     }

@@ -1,5 +1,6 @@
 //! The walk that finds the references of each resource.
 
+mod choice;
 mod reach;
 mod walk;
 
@@ -23,7 +24,7 @@ pub(crate) struct Reference<'a> {
     pub(crate) holder: Node<'a>,
     pub(crate) name: &'a str,
     /// Where the name starts in the field's text.
-    start: usize,
+    start: u32,
     pub(crate) reach: Reach<'a>,
     pub(crate) optional: bool,
     /// The field is one of a list of names.
@@ -38,7 +39,8 @@ pub(crate) struct Reference<'a> {
 
 impl<'a> Reference<'a> {
     pub(crate) fn span(&self) -> Range<usize> {
-        self.start..self.start + self.name.len()
+        let start = self.start as usize;
+        start..start + self.name.len()
     }
 
     pub(crate) fn kind(&self) -> &'a str {

@@ -1,7 +1,7 @@
 //! The namespace in which a name resolves.
 
-use crate::fieldspec::{FieldSpec, Siblings, follow};
-use crate::krm::{DefaultNamespace, Resource, names};
+use crate::fieldspec::{FieldSpec, Siblings};
+use crate::krm::{DefaultNamespace, names};
 use crate::yaml::Node;
 
 #[derive(Clone, Copy)]
@@ -14,34 +14,56 @@ pub(crate) enum Reach<'a> {
     Anywhere(Option<&'a str>),
 }
 
-impl<'a> Reach<'a> {
-    /// `specs`: the rule's, then those of its scopes from the inside out.
-    pub(super) fn of(
-        resource: &Resource<'a>,
+/// Something around a reference that gives it defaults.
+#[derive(Clone, Copy)]
+pub(super) enum Scope<'a> {
+    Resource {
+        namespace: Option<&'a str>,
         cluster_scoped: bool,
-        siblings: Siblings<'a>,
-        ends_at_map: bool,
-        specs: impl Iterator<Item = &'a FieldSpec>,
-    ) -> Self {
-        for (index, spec) in specs.enumerate() {
-            let is_rule = index == 0;
-            let field = spec.namespace_field.as_deref().or((is_rule && ends_at_map).then_some("namespace"));
-            let sibling = field.and_then(|field| siblings.find(field).into_iter().next());
-            let from_root =
-                || follow(resource.node, spec.namespace_path.as_deref()?.trim_start_matches('/')).into_iter().next();
-            let filled = |node: Node<'a>| Some((node.text().filter(|text| !text.is_empty())?, node));
-            match sibling.and_then(filled).or_else(|| from_root().and_then(filled)) {
-                // A template such as ${pvc.namespace}.
-                Some((namespace, _)) if !names::is_namespace(namespace) => return Self::Anywhere(None),
-                Some((namespace, node)) if is_rule => return Self::Stated(namespace, Some(node)),
-                Some((namespace, _)) => return Self::Implied(Some(namespace)),
-                None => {}
-            }
-            if let Some(usual) = &spec.controller_namespace {
-                return Self::Anywhere(Some(usual.as_str()).filter(|usual| !usual.is_empty()));
+    },
+    /// An entry of `scopes`.
+    Declared {
+        spec: &'a FieldSpec,
+    },
+}
+
+impl<'a> Reach<'a> {
+    /// The rule's own keys decide, and then the scopes from the inside out. `scopes` has the outermost first.
+    pub(super) fn of(spec: &'a FieldSpec, siblings: Siblings<'a>, scopes: &[Scope<'a>]) -> Self {
+        // As in kustomize, a map at the end of a path has its namespace beside its name.
+        let implied_field = siblings.outer.map(|_| "namespace");
+        if let Some(reach) = Self::declared(spec, implied_field, siblings) {
+            return reach;
+        }
+        for scope in scopes.iter().rev() {
+            match *scope {
+                Scope::Resource { cluster_scoped: true, .. } => return Self::Anywhere(None),
+                Scope::Resource { namespace: None, .. } => {}
+                Scope::Resource { namespace, .. } => return Self::Implied(namespace),
+                Scope::Declared { spec } => match Self::declared(spec, None, siblings) {
+                    Some(Self::Stated(namespace, _)) => return Self::Implied(Some(namespace)),
+                    Some(reach) => return reach,
+                    None => {}
+                },
             }
         }
-        if cluster_scoped { Self::Anywhere(None) } else { Self::Implied(resource.namespace) }
+        Self::Implied(None)
+    }
+
+    /// What one fieldspec says about the namespace, if anything.
+    fn declared(spec: &'a FieldSpec, implied_field: Option<&str>, siblings: Siblings<'a>) -> Option<Self> {
+        let filled = |node: Node<'a>| Some((node.text().filter(|text| !text.is_empty())?, node));
+        let sibling =
+            spec.namespace_field.as_deref().or(implied_field).and_then(|field| filled(siblings.first(field)?));
+        match sibling.or_else(|| filled(siblings.first_from_root(spec.namespace_path.as_deref()?)?)) {
+            // A template such as ${pvc.namespace}.
+            Some((namespace, _)) if !names::is_namespace(namespace) => Some(Self::Anywhere(None)),
+            Some((namespace, node)) => Some(Self::Stated(namespace, Some(node))),
+            None => {
+                let usual = spec.controller_namespace.as_deref()?;
+                Some(Self::Anywhere(Some(usual).filter(|usual| !usual.is_empty())))
+            }
+        }
     }
 
     /// The namespace as far as it is written down.

@@ -1,38 +1,61 @@
 //! One pass over a resource, which finds the fields that its kind's rules point at.
 
+use std::ops::Range;
+
+use super::choice::{Candidate, choose};
+use super::reach::Scope;
 use super::{Reach, Reference};
-use crate::fieldspec::{Action, Catalog, FieldSpec, Format, KindRules, Rule, Siblings, States, Tier};
+use crate::fieldspec::{Action, Catalog, Format, Mark, Rule, Siblings, States, Tier};
 use crate::krm::{Resource, names};
 use crate::parallel;
 use crate::yaml::Node;
 
+/// This many resources share one walk's stacks, and are worth a thread.
+const BATCH: usize = 256;
+
 /// All references, in the order of the input.
 pub(crate) fn find_references<'a>(resources: &'a [Resource<'a>], catalog: &'a Catalog<'a>) -> Vec<Reference<'a>> {
-    parallel::gather(resources, |resource, found| {
-        let Some(kind) = catalog.of(resource) else { return };
-        let states = States::new(&kind.matcher);
-        let mut walk = Walk { resource, kind, frozen: resource.opts_out(), states, scopes: Vec::new(), found };
-        let place = Position { holder: resource.node, in_list: false, silenced: Silenced::default() };
-        walk.visit(resource.node, place, &[]);
-    })
+    let batches = parallel::consume(resources.chunks(BATCH).collect(), |batch| {
+        let mut walk = Walk::default();
+        batch.iter().for_each(|resource| walk.resource(resource, catalog));
+        walk.found
+    });
+    let mut references = Vec::with_capacity(batches.iter().map(Vec::len).sum());
+    batches.into_iter().for_each(|batch| references.extend(batch));
+    references
 }
 
-struct Walk<'a, 'w> {
-    resource: &'a Resource<'a>,
-    kind: &'a KindRules,
-    frozen: bool,
+#[derive(Default)]
+struct Walk<'a> {
     states: States<'a>,
     /// Those that enclose the present node, the outermost first.
-    scopes: Vec<&'a FieldSpec>,
-    found: &'w mut Vec<Reference<'a>>,
+    scopes: Vec<Scope<'a>>,
+    /// The rules that end at the present node or at a map above it, the outermost first.
+    matched: Vec<Match<'a>>,
+    /// Room for `choose`, kept to save an allocation for each field.
+    candidates: Vec<Candidate<'a>>,
+    /// The verdicts for the previous name in the present list.
+    verdicts: Vec<bool>,
+    found: Vec<Reference<'a>>,
 }
 
+/// Where the walk stands.
 #[derive(Clone, Copy)]
 struct Position<'a> {
+    resource: &'a Resource<'a>,
     /// The nearest map above.
     holder: Node<'a>,
     in_list: bool,
+    /// The previous item of the list was a scalar too, so it had the same rules and siblings.
+    follows_scalar: bool,
+    frozen: bool,
     silenced: Silenced,
+}
+
+#[derive(Clone, Copy)]
+struct Match<'a> {
+    rule: &'a Rule,
+    siblings: Siblings<'a>,
 }
 
 /// The tiers that an `ignore` above has switched off.
@@ -50,150 +73,135 @@ impl Silenced {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Candidate<'a> {
-    rule: &'a Rule,
-    /// The map above the holder, if the rule's path ends at the holder.
-    outer: Option<Node<'a>>,
-}
+impl<'a> Walk<'a> {
+    fn resource(&mut self, resource: &'a Resource<'a>, catalog: &'a Catalog<'a>) {
+        let Some(kind) = catalog.of(resource) else { return };
+        self.states.restart(&kind.matchers);
+        self.scopes.push(Scope::Resource { namespace: resource.namespace, cluster_scoped: kind.cluster_scoped });
+        let position = Position {
+            resource,
+            holder: resource.node,
+            in_list: false,
+            follows_scalar: false,
+            frozen: resource.opts_out(),
+            silenced: Silenced::default(),
+        };
+        self.visit(resource.node, position, 0..0);
+        self.scopes.clear();
+    }
 
-impl<'a> Walk<'a, '_> {
-    /// `handed_down`: rules that end at the map of which this node is the `name`.
-    fn visit(&mut self, node: Node<'a>, mut position: Position<'a>, handed_down: &[Candidate<'a>]) {
+    /// `handed_down` is where `matched` has the rules that end at the map of which this node is the `name`.
+    fn visit(&mut self, node: Node<'a>, mut position: Position<'a>, handed_down: Range<usize>) {
         if node.is_list() {
-            return node.items().for_each(|item| self.visit(item, Position { in_list: true, ..position }, &[]));
-        }
-        let enclosing = self.scopes.len();
-        let mut candidates = handed_down.to_vec();
-        let outer = node.is_map().then_some(position.holder);
-        let siblings =
-            Siblings { root: self.resource.node, holder: if node.is_map() { node } else { position.holder }, outer };
-        for number in self.states.accepted() {
-            match self.kind.rules.get(number) {
-                None => self.scopes.push(&self.kind.scopes[number - self.kind.rules.len()].spec),
-                Some(rule) if rule.action() != Action::Ignore => candidates.push(Candidate { rule, outer }),
-                Some(rule) if siblings.satisfy(&rule.spec, node) => {
-                    position.silenced = position.silenced.with(rule.tier)
-                }
-                Some(_) => {}
+            (position.in_list, position.follows_scalar) = (true, false);
+            for item in node.items() {
+                self.visit(item, position, 0..0);
+                position.follows_scalar = !item.is_map() && !item.is_list();
             }
+            return;
         }
+        let (enclosing_scopes, first_match) = (self.scopes.len(), self.matched.len());
+        self.matched.extend_from_within(handed_down);
+        self.read_marks(node, &mut position);
         if node.is_map() {
-            for (key, value) in node.entries() {
-                let handed_down = if key == "name" { &candidates[..] } else { &[] };
-                let above = self.states.enter(key);
-                if !self.states.is_empty() || !handed_down.is_empty() {
-                    self.visit(value, Position { holder: node, in_list: false, ..position }, handed_down);
+            self.visit_entries(node, position, first_match..self.matched.len());
+        } else if self.matched.len() > first_match {
+            self.decide(node, position, first_match);
+        }
+        self.scopes.truncate(enclosing_scopes);
+        self.matched.truncate(first_match);
+    }
+
+    fn visit_entries(&mut self, map: Node<'a>, position: Position<'a>, matched: Range<usize>) {
+        let position = Position { holder: map, in_list: false, follows_scalar: false, ..position };
+        for (key, value) in map.entries() {
+            let handed_down = if !matched.is_empty() && key == "name" { matched.clone() } else { 0..0 };
+            let above = self.states.enter(key);
+            if !self.states.is_empty() || !handed_down.is_empty() {
+                self.visit(value, position, handed_down);
+            }
+            self.states.leave(above);
+        }
+    }
+
+    /// Notes what the paths that end at this node say.
+    fn read_marks(&mut self, node: Node<'a>, position: &mut Position<'a>) {
+        let (holder, outer) = if node.is_map() { (node, Some(position.holder)) } else { (position.holder, None) };
+        for mark in self.states.marks() {
+            let siblings = Siblings { root: position.resource.node, holder, outer };
+            match mark {
+                Mark::Scope(spec) => self.scopes.push(Scope::Declared { spec }),
+                Mark::Rule(rule) if rule.action() != Action::Ignore => self.matched.push(Match { rule, siblings }),
+                Mark::Rule(rule) if siblings.satisfy(&rule.spec, node) => {
+                    position.silenced = position.silenced.with(rule.tier);
                 }
-                self.states.leave(above);
-            }
-        } else if !candidates.is_empty() {
-            self.decide(node, position, candidates);
-        }
-        self.scopes.truncate(enclosing);
-    }
-
-    fn siblings(&self, position: Position<'a>, candidate: &Candidate<'a>) -> Siblings<'a> {
-        Siblings { root: self.resource.node, holder: position.holder, outer: candidate.outer }
-    }
-
-    /// Picks among the rules that match one scalar.
-    fn decide(&mut self, node: Node<'a>, position: Position<'a>, mut candidates: Vec<Candidate<'a>>) {
-        let mut declined: Vec<&Rule> = Vec::new();
-        candidates.retain(|candidate| {
-            let rule = candidate.rule;
-            let applies = self.siblings(position, candidate).satisfy(&rule.spec, node);
-            if !applies && rule.tier <= Tier::Crd && rule.action() == Action::Rewrite && !rule.path.reaches_any_depth()
-            {
-                declined.push(rule);
-            }
-            applies && !position.silenced.has(rule.tier)
-        });
-        // A rule that knows this very field and declines it overrules a guess.
-        let overruled =
-            |guess: &Rule| declined.iter().any(|rule| rule.tier < guess.tier && rule.target == guess.target);
-        candidates.retain(|candidate| candidate.rule.tier <= Tier::Table || !overruled(candidate.rule));
-        // kustomize's format has no conditions, so its users list a typed reference under each kind.
-        if let Some(kind) = (candidates.len() > 1).then(|| position.holder.text_at("kind")).flatten()
-            && candidates.iter().any(|candidate| candidate.rule.target == kind && candidate.rule.tier != Tier::Suspect)
-        {
-            candidates.retain(|candidate| candidate.rule.target == kind);
-        }
-
-        self.record_fixed(node, position, &mut candidates);
-
-        let rank = |rule: &Rule| (rule.tier, std::cmp::Reverse(rule.action()));
-        let Some(best) = candidates.iter().map(|candidate| rank(candidate.rule)).min() else { return };
-        candidates.sort_by_key(|candidate| {
-            (&candidate.rule.target, rank(candidate.rule), std::cmp::Reverse(detail(candidate.rule)))
-        });
-        for same_target in candidates.chunk_by(|one, other| one.rule.target == other.rule.target) {
-            let any = |test: fn(&FieldSpec) -> bool| same_target.iter().any(|candidate| test(&candidate.rule.spec));
-            // One field can make several objects, but refers to a kind only once.
-            let chosen = same_target.iter().filter(|candidate| rank(candidate.rule) == best);
-            for candidate in chosen.take(if best.1.0 == Action::Produces { usize::MAX } else { 1 }) {
-                self.record(node, position, candidate, any(|spec| spec.kustomize));
+                Mark::Rule(_) => {}
             }
         }
     }
 
-    /// Records and takes out the rules for fixed names. They stand beside their source's other rules and displace
-    /// those of weaker sources, but a stronger source that rewrites the field overrules them.
-    fn record_fixed(&mut self, node: Node<'a>, position: Position<'a>, candidates: &mut Vec<Candidate<'a>>) {
-        let fixed: Vec<_> = candidates.extract_if(.., |candidate| candidate.rule.spec.fixed).collect();
-        for candidate in fixed {
-            let tier = candidate.rule.tier;
-            if !candidates.iter().any(|other| other.rule.tier < tier && other.rule.action() == Action::Rewrite) {
-                self.record(node, position, &candidate, false);
-                candidates.retain(|other| other.rule.tier <= tier);
-            }
+    /// Records what the rules from `first_match` on make of one scalar.
+    fn decide(&mut self, node: Node<'a>, position: Position<'a>, first_match: usize) {
+        let mut candidates = std::mem::take(&mut self.candidates);
+        for (number, &Match { rule, siblings }) in self.matched[first_match..].iter().enumerate() {
+            // A long list of names often stands beside another long list, which must not be read for each name.
+            let known = self.verdicts.get(number).filter(|_| position.follows_scalar && !rule.spec.tests_value());
+            candidates.push(Candidate {
+                rule,
+                siblings,
+                applies: known.copied().unwrap_or_else(|| siblings.satisfy(&rule.spec, node)),
+                silenced: position.silenced.has(rule.tier),
+                known_to_kustomize: rule.spec.kustomize,
+            });
         }
+        if position.in_list {
+            self.verdicts.clear();
+            self.verdicts.extend(candidates.iter().map(|candidate| candidate.applies));
+        }
+        choose(&mut candidates);
+        for candidate in candidates.drain(..) {
+            self.record(node, position, &candidate);
+        }
+        self.candidates = candidates;
     }
 
-    fn record(&mut self, node: Node<'a>, position: Position<'a>, candidate: &Candidate<'a>, known_to_kustomize: bool) {
-        let (rule, siblings) = (candidate.rule, self.siblings(position, candidate));
+    fn record(&mut self, node: Node<'a>, position: Position<'a>, candidate: &Candidate<'a>) {
         let Some(text) = node.text().filter(|text| !text.is_empty()) else { return };
-        let specs = || std::iter::once(&rule.spec).chain(self.scopes.iter().rev().copied());
-        let ends_at_map = candidate.outer.is_some();
-        let reach = Reach::of(self.resource, self.kind.cluster_scoped, siblings, ends_at_map, specs());
+        let rule = candidate.rule;
+        let reach = Reach::of(&rule.spec, candidate.siblings, &self.scopes);
         let optional = rule.format() == Format::Word
             || rule.spec.fixed
-            || specs().any(|spec| spec.optional)
+            || rule.spec.optional
+            || self.scopes.iter().any(|scope| matches!(scope, Scope::Declared { spec, .. } if spec.optional))
             || position.holder.get("optional").is_some_and(Node::is_true);
         let mut push = |start: usize, name: &'a str, reach| {
             let whole = name.len() == text.len();
             self.found.push(Reference {
-                resource: self.resource,
+                resource: position.resource,
                 rule,
                 node,
                 holder: position.holder,
                 name,
-                start,
+                start: start as u32,
                 reach,
                 optional,
                 in_list: position.in_list && whole,
-                ends_at_map,
-                known_to_kustomize: known_to_kustomize && whole,
-                frozen: self.frozen,
+                ends_at_map: candidate.siblings.outer.is_some(),
+                known_to_kustomize: candidate.known_to_kustomize && whole,
+                frozen: position.frozen,
             });
         };
-        match (rule.format(), text.split_once('/')) {
-            (Format::NamespacedName, Some((namespace, name))) if names::is_namespace(namespace) => {
+        match rule.format() {
+            Format::Word => words(text).for_each(|(start, word)| push(start, word, reach)),
+            Format::NamespacedName
+                if let Some((namespace, name)) = text.split_once('/')
+                    && names::is_namespace(namespace) =>
+            {
                 push(namespace.len() + 1, name, Reach::Stated(namespace, None));
             }
-            (Format::Word, _) => words(text).for_each(|(start, word)| push(start, word, reach)),
-            _ => push(0, text, reach),
+            Format::NamespacedName | Format::Name => push(0, text, reach),
         }
     }
-}
-
-/// How much a rule says about its field.
-fn detail(rule: &Rule) -> usize {
-    let spec = &rule.spec;
-    let stated = [&spec.namespace_field, &spec.namespace_path, &spec.controller_namespace, &spec.key_field, &spec.note];
-    stated.iter().filter(|option| option.is_some()).count()
-        + usize::from(spec.optional)
-        + usize::from(spec.format.is_some())
 }
 
 /// The whole words that could be names, each with its offset. A full stop at the end is no part of a word.

@@ -4,6 +4,8 @@ mod schema;
 mod verdict;
 mod wording;
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::{Pattern, Rule, Tier};
@@ -17,6 +19,14 @@ pub(super) struct Definitions<'t>(HashMap<(&'t str, &'t str), Definition<'t>>);
 pub(super) struct Definition<'t> {
     name: &'t str,
     spec: Node<'t>,
+}
+
+/// What one version's schema says.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub(super) rules: Vec<Rule>,
+    /// Where the schema allows fields that it does not describe.
+    pub(super) open_paths: Vec<Pattern>,
 }
 
 impl<'t> Definitions<'t> {
@@ -36,8 +46,9 @@ impl<'t> Definitions<'t> {
         let mut rules = Vec::new();
         for ((group, kind), definition) in &self.0 {
             let versions = definition.spec.get("versions").into_iter().flat_map(Node::items);
-            for mut rule in versions.filter_map(|served| definition.rules(served.text_at("name")?, &[])).flatten() {
-                (rule.spec.group.0, rule.spec.kind.0) = (vec![(*group).to_owned()], vec![(*kind).to_owned()]);
+            for mut rule in versions.filter_map(|served| definition.read_version(served)).flat_map(|read| read.rules) {
+                let spec = Arc::make_mut(&mut rule.spec);
+                (spec.group.0, spec.kind.0) = (vec![(*group).to_owned()], vec![(*kind).to_owned()]);
                 rules.push(rule);
             }
         }
@@ -54,25 +65,28 @@ impl Definition<'_> {
         self.spec.text_at("scope") == Some("Cluster")
     }
 
-    /// What the schema of a version says, with `shapes` where it allows anything. `None` without a schema.
-    pub(super) fn rules(self, version: &str, shapes: &[Rule]) -> Option<Vec<Rule>> {
-        let served = self.spec.get("versions")?.items().find(|served| served.text_at("name") == Some(version))?;
+    /// `None` if the version has no schema.
+    pub(super) fn read(self, version: &str) -> Option<Reading> {
+        self.read_version(self.spec.get("versions")?.items().find(|served| served.text_at("name") == Some(version))?)
+    }
+
+    fn read_version(self, served: Node<'_>) -> Option<Reading> {
         let root = served.get("schema").or_else(|| self.spec.get("validation"))?.get("openAPIV3Schema")?;
-        let mut rules = Vec::new();
+        let (mut reading, origin) = (Reading::default(), Arc::from(self.name));
         schema::walk(root, &mut |route: &[Field<'_>]| {
             let path = || Pattern::of_keys(route[1..].iter().map(|field| field.key));
             if route.last().is_some_and(Field::is_open) {
-                rules.extend(shapes.iter().map(|shape| Rule { path: path().join(&shape.path), ..shape.clone() }));
+                reading.open_paths.push(path());
             }
-            rules.extend(verdict::judge(route).into_iter().map(|(target, spec)| Rule {
+            reading.rules.extend(verdict::judge(route).into_iter().map(|(target, spec)| Rule {
                 target: target.map(|kind| kind.name().to_owned()).unwrap_or_default(),
                 target_group: None,
                 path: path(),
-                spec,
+                spec: Arc::new(spec),
                 tier: Tier::Crd,
-                origin: self.name.to_owned(),
+                origin: Arc::clone(&origin),
             }));
         });
-        Some(rules)
+        Some(reading)
     }
 }

@@ -2,6 +2,9 @@
 
 use crate::yaml::Node;
 
+/// A property in another letter case is looked for among this many, so that a huge object is not read for each field.
+const MOST_SCANNED: usize = 200;
+
 #[derive(Clone, Copy)]
 pub(super) struct Field<'t> {
     /// `None` for the values of a map with free keys.
@@ -26,8 +29,16 @@ impl<'t> Field<'t> {
         properties.map(|(key, schema)| Self::new(Some(key), schema))
     }
 
-    pub(super) fn property(&self, name: &str) -> Option<Field<'t>> {
-        self.properties().find(|field| field.key.is_some_and(|key| key.eq_ignore_ascii_case(name)))
+    pub(super) fn property<'n>(&self, name: &'n str) -> Option<Field<'n>>
+    where
+        't: 'n,
+    {
+        let properties = self.schema.get("properties")?;
+        if let Some(schema) = properties.get(name) {
+            return Some(Field::new(Some(name), schema));
+        }
+        let (key, schema) = properties.entries().take(MOST_SCANNED).find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        Some(Field::new(Some(key), schema))
     }
 
     fn values(&self) -> Option<Field<'t>> {
