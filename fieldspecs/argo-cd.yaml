@@ -27,6 +27,10 @@ nameReference:
     - spec/generators/**/template|elements|input
     action: ignore
 
+# By convention, charts render these lists as they are.
+embeds:
+- {kind: Application, path: spec/source|sources/helm/valuesObject/extraObjects|extraManifests|extraResources|extraDeploy}
+
 # Helm values resolve where the chart lands, and the chart may create the object itself.
 scopes:
 - {kind: Application, path: spec, namespacePath: spec/destination/namespace, optional: true}

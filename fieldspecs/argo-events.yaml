@@ -34,3 +34,6 @@ nameReference:
     note: The event source keeps its state in this ConfigMap, so it needs a fixed name.
 - shape: argoWorkflow
   fieldSpecs: [{kind: Sensor, path: spec/triggers/**/argoWorkflow|k8s/source/resource/spec}]
+
+embeds:
+- {kind: Sensor, path: spec/triggers/template/argoWorkflow|k8s/source/resource}

@@ -19,6 +19,11 @@ nameReference:
   - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization, path: spec/postBuild/substituteFrom}
   - {group: helm.toolkit.fluxcd.io, kind: HelmRelease, path: spec/valuesFrom, keyField: valuesKey}
   - {group: fluxcd.controlplane.io, kind: ResourceSet, path: spec/dependsOn, namespaceField: namespace}
+- shape: embeddedObjects
+  fieldSpecs:
+  - &resources {group: fluxcd.controlplane.io, kind: ResourceSet, path: [spec/resources, spec/steps/resources]}
+- shape: fluxCopy
+  fieldSpecs: [*resources]
 - shape: fluxTerraform
   fieldSpecs: [{group: infra.contrib.fluxcd.io, kind: Terraform, path: spec}]
 
@@ -27,11 +32,31 @@ nameReference:
   - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization, path: spec/patches*|healthChecks|ignore, action: ignore}
   - {group: helm.toolkit.fluxcd.io, kind: HelmRelease, path: spec/postRenderers|driftDetection, action: ignore}
   - {group: fluxcd.controlplane.io, kind: FluxInstance, path: spec/kustomize, action: ignore}
-  - {group: fluxcd.controlplane.io, kind: ResourceSet, path: spec/resources, action: ignore}
   # With a kubeConfig the chart lands in another cluster.
   - {group: helm.toolkit.fluxcd.io, kind: HelmRelease, path: spec/values, present: [kubeConfig], action: ignore}
 
+embeds:
+- *resources
+# By convention, charts render these lists as they are.
+- group: helm.toolkit.fluxcd.io
+  kind: HelmRelease
+  path: spec/values/extraObjects|extraManifests|extraResources|extraDeploy
+
 shapes:
+  fluxCopy:
+  - kind: Secret
+    fieldSpecs:
+    - {path: metadata/annotations/fluxcd.controlplane.io\/copyFrom, when: {../../kind: Secret}, format: namespace/name}
+    - path: metadata/annotations/fluxcd.controlplane.io\/convertKubeConfigFrom
+      format: namespace/name
+      # The form namespace/name:key is not followed.
+      optional: true
+  - kind: ConfigMap
+    fieldSpecs:
+    - path: metadata/annotations/fluxcd.controlplane.io\/copyFrom
+      when: {../../kind: ConfigMap}
+      format: namespace/name
+
   fluxTerraform:
   - shape: typedReference
     fieldSpecs: [{path: varsFrom|backendConfigsFrom}]

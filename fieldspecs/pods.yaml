@@ -11,6 +11,12 @@ shapes:
     fieldSpecs: [{path: name, when: {kind: Secret, apiGroup: ["", null], group: ["", core, null]}}]
   - kind: ConfigMap
     fieldSpecs: [{path: name, when: {kind: ConfigMap, apiGroup: ["", null], group: ["", core, null]}}]
+  # The Secrets and ConfigMaps among embedded resources, which the controller of the outer one writes.
+  embeddedObjects:
+  - kind: Secret
+    fieldSpecs: [{path: metadata/name, when: {../apiVersion: v1, ../kind: Secret}, action: produces}]
+  - kind: ConfigMap
+    fieldSpecs: [{path: metadata/name, when: {../apiVersion: v1, ../kind: ConfigMap}, action: produces}]
 
   container:
   - shape: secretKeySelector

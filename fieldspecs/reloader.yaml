@@ -19,3 +19,6 @@ nameReference:
     path: [metadata/annotations, spec/template/metadata/annotations]
   - kind: CronJob
     path: [metadata/annotations, spec/jobTemplate/spec/template/metadata/annotations]
+  # Helm values and custom resources hand annotations on to a workload under keys of their own choosing.
+  - {path: "**"}
+- fieldSpecs: [{path: status, action: ignore}]

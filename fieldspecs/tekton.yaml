@@ -32,6 +32,11 @@ nameReference:
     path: [spec/**/interceptors/params/value/secretName, spec/**/interceptors/*/secretRef/secretName]
     keyField: secretKey
 
+embeds:
+- group: triggers.tekton.dev
+  kind: [TriggerTemplate, Trigger, EventListener]
+  path: [spec/resourcetemplates, spec/template/spec/resourcetemplates, spec/triggers/template/spec/resourcetemplates]
+
 clusterScoped:
 - {group: tekton.dev, kind: ClusterTask}
 

@@ -6,10 +6,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::crd::Definitions;
 use super::matcher::{Builder, Mark, Matcher};
+use super::part::Subject;
 use super::table::PartId;
 use super::{Pattern, Rule, Table, Tier, expand};
 use crate::krm::Resource;
 use crate::parallel;
+use crate::yaml::Node;
 
 #[derive(Clone)]
 pub(crate) struct PodTemplate {
@@ -22,6 +24,8 @@ pub(crate) struct KindRules {
     pub(crate) matchers: Vec<Arc<Matcher>>,
     pub(crate) cluster_scoped: bool,
     pub(crate) pod_templates: Vec<PodTemplate>,
+    /// Where it holds other resources.
+    embeds: Vec<Pattern>,
 }
 
 /// An `apiVersion` and a kind.
@@ -39,6 +43,7 @@ struct Layer {
     /// It applies where no schema describes a field.
     inferred: Option<Arc<Matcher>>,
     pod_templates: Vec<PodTemplate>,
+    embeds: Vec<Pattern>,
 }
 
 /// The layers built so far, by their parts and by whether the kind is `complete`.
@@ -53,7 +58,7 @@ struct Draft<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    /// Covers the kinds of `resources`. CRDs among them and among `more_crds` are learned from.
+    /// Covers the kinds of `resources` and of those embedded in them. CRDs among them and among `more_crds` are learned from.
     pub(crate) fn new(
         table: &'a Table,
         resources: impl Iterator<Item = &'a Resource<'a>> + Clone,
@@ -62,13 +67,38 @@ impl<'a> Catalog<'a> {
         let definitions =
             Definitions::new(more_crds.iter().chain(resources.clone().map(|resource| -> &Resource<'a> { resource })));
         let mut catalog = Self { table, definitions, kinds: HashMap::default() };
-        let keys = resources.map(|resource| (resource.api_version, resource.kind));
-        catalog.add(keys, &mut Layers::default());
+        let mut layers = Layers::default();
+        catalog.add(resources.clone().map(|resource| (resource.api_version, resource.kind)), &mut layers);
+        if catalog.kinds.values().any(|kind| !kind.embeds.is_empty()) {
+            let mut nodes: Vec<Node<'a>> = resources.map(|resource| resource.node).collect();
+            while !nodes.is_empty() {
+                nodes = catalog.embedded_in(&nodes);
+                catalog.add(nodes.iter().copied().filter_map(kind_key), &mut layers);
+            }
+        }
         catalog
     }
 
     pub(crate) fn of(&self, resource: &Resource<'a>) -> Option<&KindRules> {
         self.kinds.get(&(resource.api_version, resource.kind))
+    }
+
+    /// `None` unless the node states an `apiVersion`, and a kind that is no template.
+    pub(crate) fn of_embedded(&self, node: Node<'a>) -> Option<&KindRules> {
+        self.kinds.get(&kind_key(node)?)
+    }
+
+    fn embedded_in(&self, resources: &[Node<'a>]) -> Vec<Node<'a>> {
+        let mut embedded = Vec::new();
+        for &resource in resources {
+            for path in self.of_embedded(resource).into_iter().flat_map(|kind| &kind.embeds) {
+                embedded.extend(path.select(resource));
+            }
+        }
+        // Two paths may lead to one resource.
+        embedded.sort_by_key(|node| node.key());
+        embedded.dedup_by_key(|node| node.key());
+        embedded
     }
 
     /// Every rule that the table states or a CRD gives, whatever kinds the input has.
@@ -117,6 +147,7 @@ impl<'a> Draft<'a> {
             let layer = layers.entry((ids.to_vec(), complete)).or_insert_with(|| Layer::new(table, ids, complete));
             rules.matchers.extend(layer.stated.clone());
             rules.pod_templates.extend_from_slice(&layer.pod_templates);
+            rules.embeds.extend_from_slice(&layer.embeds);
             inferred.extend(layer.inferred.clone());
         }
         Self { key, rules, inferred: (table.inference && !complete).then_some(inferred) }
@@ -142,10 +173,14 @@ impl<'a> Draft<'a> {
 
 impl Layer {
     fn new(table: &Table, parts: &[PartId], complete: bool) -> Self {
-        let (mut stated, mut inferred, mut pod_templates) = (Builder::new(), Builder::new(), Vec::new());
+        let (mut stated, mut inferred) = (Builder::new(), Builder::new());
+        let (mut pod_templates, mut embeds) = (Vec::new(), Vec::new());
         for &id in parts {
             let (subject, content) = (&table.part(id).subject, &table.part(id).content);
-            stated.add_rules(table.rules(id, &content.name_reference, id.tier()));
+            // A built-in rule for all kinds reaches any depth, and would make the walk read each of these in full.
+            if !(complete && id.tier() == Tier::Table && *subject == Subject::default()) {
+                stated.add_rules(table.rules(id, &content.name_reference, id.tier()));
+            }
             if table.inference && !complete {
                 inferred.add_rules(table.rules(id, &content.inferred, Tier::Shape));
             }
@@ -159,13 +194,20 @@ impl Layer {
                     stated.add_mark(&path, Mark::Scope(Arc::clone(&spec)));
                 }
             }
+            embeds.extend(content.embeds.iter().flat_map(|place| expand::paths(place).unwrap_or_default()));
             for template in &content.pod_templates {
                 let path = Pattern::parse(&template.path).ok();
                 pod_templates.extend(path.map(|path| PodTemplate { path, restarts: template.restarts }));
             }
         }
-        Self { stated: stated.finish(), inferred: inferred.finish(), pod_templates }
+        embeds.iter().for_each(|path| stated.add_mark(path, Mark::Embeds));
+        Self { stated: stated.finish(), inferred: inferred.finish(), pod_templates, embeds }
     }
+}
+
+fn kind_key(node: Node<'_>) -> Option<KindKey<'_>> {
+    let is_spelled_out = |kind: &&str| kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    Some((node.text_at("apiVersion")?, node.text_at("kind").filter(is_spelled_out)?))
 }
 
 fn group_and_version(api_version: &str) -> (&str, &str) {

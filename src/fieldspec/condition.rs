@@ -34,7 +34,7 @@ pub(crate) struct Siblings<'t> {
 }
 
 impl<'t> Siblings<'t> {
-    /// A leading slash starts at the resource's root.
+    /// A leading slash starts at the resource's root, and each leading `../` one map further out.
     pub(crate) fn find(&self, path: &str) -> Vec<Node<'t>> {
         let mut found = Vec::new();
         self.any(path, &mut |node| {
@@ -61,6 +61,13 @@ impl<'t> Siblings<'t> {
     fn any(&self, path: &str, test: &mut dyn FnMut(Node<'t>) -> bool) -> bool {
         if let Some(from_root) = path.strip_prefix('/') {
             return any_at(self.root, from_root, test);
+        }
+        if path.starts_with("../") {
+            let below = path.trim_start_matches("../");
+            let route = self.root.route_to(self.holder.key());
+            let mut maps_above = route.into_iter().rev().map(|(node, _)| node).filter(|node| node.is_map());
+            let steps = (path.len() - below.len()) / "../".len();
+            return maps_above.nth(steps - 1).is_some_and(|map| any_at(map, below, test));
         }
         let outer = self.outer.filter(|outer| outer.key() != self.root.key());
         match outer {

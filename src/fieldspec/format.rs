@@ -20,6 +20,7 @@ pub(crate) struct File {
     pub(super) inferred: Vec<Entry>,
     pub(super) suspected: Vec<Entry>,
     pub(super) scopes: Vec<FieldSpec>,
+    pub(super) embeds: Vec<FieldSpec>,
     pub(super) cluster_scoped: Vec<Selector>,
     pub(super) complete: Vec<Selector>,
     pub(super) pod_templates: Vec<PodTemplate>,
@@ -161,7 +162,8 @@ pub(super) fn selects_group(groups: &[String], group: &str) -> bool {
 impl File {
     /// Gives the file's `group` to all that states none.
     pub(super) fn with_group_spread(mut self) -> Self {
-        let specs = self.name_reference.iter_mut().flat_map(|entry| &mut entry.field_specs).chain(&mut self.scopes);
+        let specs = self.name_reference.iter_mut().flat_map(|entry| &mut entry.field_specs);
+        let specs = specs.chain(&mut self.scopes).chain(&mut self.embeds);
         let groups = (specs.map(|spec| &mut spec.group))
             .chain(self.cluster_scoped.iter_mut().chain(&mut self.complete).map(|selector| &mut selector.group))
             .chain(self.pod_templates.iter_mut().map(|template| &mut template.group));

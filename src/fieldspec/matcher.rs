@@ -13,6 +13,8 @@ pub(crate) enum Mark {
     Rule(Rule),
     /// Defaults for the references here and below.
     Scope(Arc<FieldSpec>),
+    /// A whole resource stands here.
+    Embeds,
 }
 
 #[derive(Default)]
@@ -92,6 +94,8 @@ impl Builder {
 struct Active<'m> {
     matcher: &'m Matcher,
     state: &'m State,
+    /// Whose rules these are: 0 for the resource of the input, 1 for one embedded in it, and so on.
+    nesting: usize,
 }
 
 /// The active states on the way down a document: one level for each key, in one stack.
@@ -106,12 +110,13 @@ impl<'m> States<'m> {
     /// Starts over, at the root of a resource.
     pub(crate) fn restart(&mut self, matchers: &'m [Arc<Matcher>]) {
         self.stack.clear();
-        self.start(matchers);
+        self.start(matchers, 0);
     }
 
-    fn start(&mut self, matchers: &'m [Arc<Matcher>]) {
+    /// Adds matchers for which the present node is the root.
+    pub(crate) fn start(&mut self, matchers: &'m [Arc<Matcher>], nesting: usize) {
         for matcher in matchers {
-            self.activate(Active { matcher, state: &matcher.states[0] });
+            self.activate(Active { matcher, state: &matcher.states[0], nesting });
         }
     }
 
@@ -147,13 +152,15 @@ impl<'m> States<'m> {
         self.level = above;
     }
 
-    /// The marks of the paths that end here.
-    pub(crate) fn marks(&self) -> impl Iterator<Item = &'m Mark> {
-        self.stack[self.level..].iter().flat_map(|active| &active.state.marks)
+    /// The marks of the paths that end here, each state's with its nesting.
+    pub(crate) fn marks(&self) -> impl Iterator<Item = (&'m [Mark], usize)> {
+        self.stack[self.level..].iter().map(|active| (&active.state.marks[..], active.nesting))
     }
 
     fn has(&self, first: usize, wanted: Active<'m>) -> bool {
-        self.stack[first..].iter().any(|active| std::ptr::eq(active.state, wanted.state))
+        self.stack[first..]
+            .iter()
+            .any(|active| std::ptr::eq(active.state, wanted.state) && active.nesting == wanted.nesting)
     }
 
     fn activate(&mut self, active: Active<'m>) {
@@ -165,6 +172,6 @@ impl<'m> States<'m> {
         if let Some(next) = active.state.any_depth {
             self.activate(Active { state: &active.matcher.states[next], ..active });
         }
-        self.start(&active.state.continuations);
+        self.start(&active.state.continuations, active.nesting);
     }
 }

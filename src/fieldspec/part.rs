@@ -59,6 +59,9 @@ pub(super) fn split(origin: &str, file: File) -> Vec<Part> {
     for scope in file.scopes {
         parts.of(Subject::of(&scope)).scopes.push(scope);
     }
+    for place in file.embeds {
+        parts.of(Subject::of(&place)).embeds.push(place);
+    }
     for selector in file.cluster_scoped {
         parts.of(Subject::new(&selector.group, &[], &selector.kind)).cluster_scoped.push(selector);
     }

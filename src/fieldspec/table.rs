@@ -109,6 +109,11 @@ fn validate(file: &File, user_shapes: &Shapes) -> Result<(), String> {
     for scope in &file.scopes {
         expand::paths(scope)?;
     }
+    for place in &file.embeds {
+        if place.path.is_empty() || expand::paths(place)?.iter().any(Pattern::reaches_any_depth) {
+            return Err("an entry of embeds needs a path without **, such as spec/resources".to_owned());
+        }
+    }
     for template in &file.pod_templates {
         Pattern::parse(&template.path).map_err(|error| error.to_string())?;
     }

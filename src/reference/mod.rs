@@ -1,6 +1,8 @@
 //! The walk that finds the references of each resource.
 
 mod choice;
+mod embedded;
+mod field;
 mod reach;
 mod walk;
 

@@ -17,14 +17,10 @@ pub(crate) enum Reach<'a> {
 /// Something around a reference that gives it defaults.
 #[derive(Clone, Copy)]
 pub(super) enum Scope<'a> {
-    Resource {
-        namespace: Option<&'a str>,
-        cluster_scoped: bool,
-    },
-    /// An entry of `scopes`.
-    Declared {
-        spec: &'a FieldSpec,
-    },
+    /// The resource of the input, or one that is embedded in it.
+    Resource { namespace: Option<&'a str>, cluster_scoped: bool },
+    /// An entry of `scopes`, with the resource that it is for.
+    Declared { spec: &'a FieldSpec, root: Node<'a> },
 }
 
 impl<'a> Reach<'a> {
@@ -40,7 +36,7 @@ impl<'a> Reach<'a> {
                 Scope::Resource { cluster_scoped: true, .. } => return Self::Anywhere(None),
                 Scope::Resource { namespace: None, .. } => {}
                 Scope::Resource { namespace, .. } => return Self::Implied(namespace),
-                Scope::Declared { spec } => match Self::declared(spec, None, siblings) {
+                Scope::Declared { spec, root } => match Self::declared(spec, None, Siblings { root, ..siblings }) {
                     Some(Self::Stated(namespace, _)) => return Self::Implied(Some(namespace)),
                     Some(reach) => return reach,
                     None => {}

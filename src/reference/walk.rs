@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::choice::{Candidate, choose};
+use super::field::Field;
 use super::reach::Scope;
-use super::{Reach, Reference};
-use crate::fieldspec::{Action, Catalog, Format, Mark, Rule, Siblings, States, Tier};
-use crate::krm::{Resource, names};
+use super::{Reference, embedded};
+use crate::fieldspec::{Action, Catalog, Mark, Rule, Siblings, States, Tier};
+use crate::krm::Resource;
 use crate::parallel;
 use crate::yaml::Node;
 
@@ -28,6 +29,9 @@ pub(crate) fn find_references<'a>(resources: &'a [Resource<'a>], catalog: &'a Ca
 #[derive(Default)]
 struct Walk<'a> {
     states: States<'a>,
+    /// The resource of the input, and the embedded ones that enclose the present node.
+    roots: Vec<Node<'a>>,
+    has_embedded: bool,
     /// Those that enclose the present node, the outermost first.
     scopes: Vec<Scope<'a>>,
     /// The rules that end at the present node or at a map above it, the outermost first.
@@ -42,6 +46,7 @@ struct Walk<'a> {
 /// Where the walk stands.
 #[derive(Clone, Copy)]
 struct Position<'a> {
+    catalog: &'a Catalog<'a>,
     resource: &'a Resource<'a>,
     /// The nearest map above.
     holder: Node<'a>,
@@ -56,6 +61,8 @@ struct Position<'a> {
 struct Match<'a> {
     rule: &'a Rule,
     siblings: Siblings<'a>,
+    /// The rule is for the kind of an embedded resource.
+    embedded: bool,
 }
 
 /// The tiers that an `ignore` above has switched off.
@@ -78,7 +85,9 @@ impl<'a> Walk<'a> {
         let Some(kind) = catalog.of(resource) else { return };
         self.states.restart(&kind.matchers);
         self.scopes.push(Scope::Resource { namespace: resource.namespace, cluster_scoped: kind.cluster_scoped });
+        self.roots.push(resource.node);
         let position = Position {
+            catalog,
             resource,
             holder: resource.node,
             in_list: false,
@@ -86,8 +95,13 @@ impl<'a> Walk<'a> {
             frozen: resource.opts_out(),
             silenced: Silenced::default(),
         };
+        let first_reference = self.found.len();
         self.visit(resource.node, position, 0..0);
+        if std::mem::take(&mut self.has_embedded) {
+            embedded::resolve_templated_namespaces(&mut self.found[first_reference..]);
+        }
         self.scopes.clear();
+        self.roots.clear();
     }
 
     /// `handed_down` is where `matched` has the rules that end at the map of which this node is the `name`.
@@ -100,16 +114,33 @@ impl<'a> Walk<'a> {
             }
             return;
         }
-        let (enclosing_scopes, first_match) = (self.scopes.len(), self.matched.len());
+        let (enclosing_scopes, enclosing_roots, first_match) =
+            (self.scopes.len(), self.roots.len(), self.matched.len());
         self.matched.extend_from_within(handed_down);
-        self.read_marks(node, &mut position);
+        let embeds = self.read_marks(node, &mut position, 0);
+        if embeds && !position.silenced.has(Tier::Table) {
+            self.enter_embedded(node, &mut position);
+        }
         if node.is_map() {
             self.visit_entries(node, position, first_match..self.matched.len());
         } else if self.matched.len() > first_match {
             self.decide(node, position, first_match);
         }
         self.scopes.truncate(enclosing_scopes);
+        self.roots.truncate(enclosing_roots);
         self.matched.truncate(first_match);
+    }
+
+    /// Adds the rules of an embedded resource's kind to those of the resources around it.
+    fn enter_embedded(&mut self, node: Node<'a>, position: &mut Position<'a>) {
+        let Some(kind) = position.catalog.of_embedded(node) else { return };
+        let nesting = self.roots.len();
+        self.has_embedded = true;
+        self.roots.push(node);
+        self.scopes.push(embedded::scope(node, kind.cluster_scoped));
+        self.states.start(&kind.matchers, nesting);
+        position.frozen |= embedded::opts_out(node);
+        self.read_marks(node, position, nesting);
     }
 
     fn visit_entries(&mut self, map: Node<'a>, position: Position<'a>, matched: Range<usize>) {
@@ -124,26 +155,38 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Notes what the paths that end at this node say.
-    fn read_marks(&mut self, node: Node<'a>, position: &mut Position<'a>) {
-        let (holder, outer) = if node.is_map() { (node, Some(position.holder)) } else { (position.holder, None) };
-        for mark in self.states.marks() {
-            let siblings = Siblings { root: position.resource.node, holder, outer };
-            match mark {
-                Mark::Scope(spec) => self.scopes.push(Scope::Declared { spec }),
-                Mark::Rule(rule) if rule.action() != Action::Ignore => self.matched.push(Match { rule, siblings }),
-                Mark::Rule(rule) if siblings.satisfy(&rule.spec, node) => {
-                    position.silenced = position.silenced.with(rule.tier);
+    /// Notes what the paths that end at this node say, from `least_nesting` inward. Returns whether one embeds a resource.
+    fn read_marks(&mut self, node: Node<'a>, position: &mut Position<'a>, least_nesting: usize) -> bool {
+        let mut embeds = false;
+        for (marks, nesting) in
+            self.states.marks().filter(|(marks, nesting)| !marks.is_empty() && *nesting >= least_nesting)
+        {
+            let (holder, outer) = if node.is_map() { (node, Some(position.holder)) } else { (position.holder, None) };
+            let siblings = Siblings { root: self.roots[nesting], holder, outer };
+            let is_around = nesting + 1 < self.roots.len();
+            for mark in marks {
+                match mark {
+                    Mark::Embeds => embeds = true,
+                    Mark::Scope(spec) => self.scopes.push(Scope::Declared { spec, root: siblings.root }),
+                    // Inside a resource whose kind is known, those around it do not guess.
+                    Mark::Rule(rule) if is_around && rule.tier > Tier::Table => {}
+                    Mark::Rule(rule) if rule.action() != Action::Ignore => {
+                        self.matched.push(Match { rule, siblings, embedded: nesting > 0 });
+                    }
+                    Mark::Rule(rule) if siblings.satisfy(&rule.spec, node) => {
+                        position.silenced = position.silenced.with(rule.tier);
+                    }
+                    Mark::Rule(_) => {}
                 }
-                Mark::Rule(_) => {}
             }
         }
+        embeds
     }
 
     /// Records what the rules from `first_match` on make of one scalar.
     fn decide(&mut self, node: Node<'a>, position: Position<'a>, first_match: usize) {
         let mut candidates = std::mem::take(&mut self.candidates);
-        for (number, &Match { rule, siblings }) in self.matched[first_match..].iter().enumerate() {
+        for (number, &Match { rule, siblings, embedded }) in self.matched[first_match..].iter().enumerate() {
             // A long list of names often stands beside another long list, which must not be read for each name.
             let known = self.verdicts.get(number).filter(|_| position.follows_scalar && !rule.spec.tests_value());
             candidates.push(Candidate {
@@ -151,7 +194,7 @@ impl<'a> Walk<'a> {
                 siblings,
                 applies: known.copied().unwrap_or_else(|| siblings.satisfy(&rule.spec, node)),
                 silenced: position.silenced.has(rule.tier),
-                known_to_kustomize: rule.spec.kustomize,
+                known_to_kustomize: rule.spec.kustomize && !embedded,
             });
         }
         if position.in_list {
@@ -159,54 +202,11 @@ impl<'a> Walk<'a> {
             self.verdicts.extend(candidates.iter().map(|candidate| candidate.applies));
         }
         choose(&mut candidates);
+        let Position { resource, in_list, frozen, .. } = position;
+        let field = Field { resource, node, scopes: &self.scopes, in_list, frozen, embedded: self.roots.len() > 1 };
         for candidate in candidates.drain(..) {
-            self.record(node, position, &candidate);
+            field.read(&candidate, &mut self.found);
         }
         self.candidates = candidates;
     }
-
-    fn record(&mut self, node: Node<'a>, position: Position<'a>, candidate: &Candidate<'a>) {
-        let Some(text) = node.text().filter(|text| !text.is_empty()) else { return };
-        let rule = candidate.rule;
-        let reach = Reach::of(&rule.spec, candidate.siblings, &self.scopes);
-        let optional = rule.format() == Format::Word
-            || rule.spec.fixed
-            || rule.spec.optional
-            || self.scopes.iter().any(|scope| matches!(scope, Scope::Declared { spec, .. } if spec.optional))
-            || position.holder.get("optional").is_some_and(Node::is_true);
-        let mut push = |start: usize, name: &'a str, reach| {
-            let whole = name.len() == text.len();
-            self.found.push(Reference {
-                resource: position.resource,
-                rule,
-                node,
-                holder: position.holder,
-                name,
-                start: start as u32,
-                reach,
-                optional,
-                in_list: position.in_list && whole,
-                ends_at_map: candidate.siblings.outer.is_some(),
-                known_to_kustomize: candidate.known_to_kustomize && whole,
-                frozen: position.frozen,
-            });
-        };
-        match rule.format() {
-            Format::Word => words(text).for_each(|(start, word)| push(start, word, reach)),
-            Format::NamespacedName
-                if let Some((namespace, name)) = text.split_once('/')
-                    && names::is_namespace(namespace) =>
-            {
-                push(namespace.len() + 1, name, Reach::Stated(namespace, None));
-            }
-            Format::NamespacedName | Format::Name => push(0, text, reach),
-        }
-    }
-}
-
-/// The whole words that could be names, each with its offset. A full stop at the end is no part of a word.
-fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let words = text.split(|character: char| !character.is_alphanumeric() && !"-._".contains(character));
-    let names = words.map(|word| word.trim_end_matches('.')).filter(|word| names::is_name(word));
-    names.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
 }

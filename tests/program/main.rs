@@ -8,6 +8,7 @@ mod cluster;
 mod command_line;
 mod container;
 mod directories;
+mod embedded;
 mod examples;
 mod findings;
 mod generating;
