@@ -3,16 +3,19 @@
 
 use foldhash::HashSet;
 
-use crate::check::{self, Mode, Subject};
+use crate::cascade::{self, Referrer};
+use crate::check::{self, Mode, Part, Subject};
 use crate::fieldspec::Catalog;
 use crate::finding::{Finding, Severity};
-use crate::krm::{Input, Output};
-use crate::object::{Store, objects_of};
+use crate::generate::{self, Manifest};
+use crate::krm::{Input, Output, Resource};
+use crate::object::{ObjectId, Store, objects_of};
 use crate::plan::Plan;
-use crate::reference::find_references;
+use crate::preview::{Overwritten, PreviewText};
+use crate::reference::{Reference, find_references};
 use crate::resolve::{Link, Resolver};
 use crate::setup::Setup;
-use crate::{checksum, generate, manifest, rewrite};
+use crate::{checksum, manifest, rewrite};
 
 /// All that a run has found out about one input.
 pub(crate) struct Analysis<'a> {
@@ -46,32 +49,74 @@ pub(crate) fn analyze<'a>(
     catalog: &'a Catalog<'a>,
     mode: Mode,
 ) -> Analysis<'a> {
-    let resources = &input.resources[..];
-    let references = find_references(resources, catalog);
-    let mut objects = Store::new(objects_of(resources, &references), setup.config.default_namespace());
+    let references = find_references(&input.resources, catalog);
+    let objects = Store::new(objects_of(&input.resources, &references), setup.config.default_namespace());
     let generated = generate::generate(setup, &objects, &references);
     let mut plan = match mode {
         Mode::Run => Plan::new(generated, &objects, setup),
         Mode::Inspect => Plan::keeping_names(generated, &objects),
     };
-    let (mut output, mut findings) = (Output::default(), setup.findings.clone());
+    let mut findings = setup.findings.clone();
     if mode == Mode::Inspect {
         findings.extend(input.duplicate_keys());
     }
     findings.append(&mut plan.findings);
+    let mut analysis = Analysis { objects, links: Vec::new(), output: Output::default(), findings };
     // Links to an object that could not be made would only add noise.
-    if fails(&findings, false) {
-        return Analysis { objects, links: Vec::new(), output, findings };
+    if !fails(&analysis.findings, false) {
+        let manifests = plan.apply(&mut analysis.objects);
+        let overwritten = Overwritten::new(&manifests, &analysis.objects);
+        let mut linking = Linking { resources: &input.resources, setup, catalog, manifests, overwritten };
+        let outcome = linking.run(&mut analysis, references, mode);
+        analysis.findings.extend(outcome.err());
     }
-    let manifests = plan.apply(&mut objects);
-    let links = Resolver::new(&objects, setup).link(references);
-    if mode == Mode::Run {
-        manifest::write(&manifests, &objects, resources, setup, &mut output);
-        rewrite::rewrite(&links, &objects, setup, &mut output.edits);
-        if setup.config.checksums {
-            findings.extend(checksum::annotate(resources, catalog, &links, &objects, &mut output.edits));
+    analysis
+}
+
+/// The second half of the pipeline, once the plan has been applied to the objects.
+struct Linking<'a> {
+    resources: &'a [Resource<'a>],
+    setup: &'a Setup<'a>,
+    catalog: &'a Catalog<'a>,
+    /// Those that this run writes.
+    manifests: Vec<(ObjectId, Manifest<'a>)>,
+    overwritten: Overwritten,
+}
+
+impl<'a> Linking<'a> {
+    fn run(&mut self, analysis: &mut Analysis<'a>, references: Vec<Reference<'a>>, mode: Mode) -> Result<(), Finding> {
+        let (Analysis { objects, links, output, findings }, setup) = (analysis, self.setup);
+        *links = self.resolve(references, objects);
+        if mode == Mode::Run {
+            if self.cascade(links, objects)? {
+                *links = self.resolve(find_references(self.resources, self.catalog), objects);
+            }
+            rewrite::rewrite(links, objects, setup, &mut output.edits);
+            manifest::write(&self.manifests, objects, self.resources, setup, output);
+            if setup.config.checksums {
+                findings.extend(checksum::annotate(self.resources, self.catalog, links, objects, &mut output.edits));
+            }
         }
+        let text = PreviewText::new(&self.manifests, objects, setup)?;
+        let previews = text.previews();
+        let catalog = previews.catalog(setup);
+        let parts = [Part { links }, Part { links: &previews.links(&catalog, objects, setup) }];
+        findings.extend(check::findings(Subject { mode, setup, objects, parts }));
+        Ok(())
     }
-    findings.extend(check::findings(Subject { mode, setup, objects: &objects, links: &links }));
-    Analysis { objects, links, output, findings }
+
+    fn resolve(&self, mut references: Vec<Reference<'a>>, objects: &Store<'a>) -> Vec<Link<'a>> {
+        references.retain(|reference| !self.overwritten.holds(reference));
+        Resolver::new(objects, self.setup).link(references)
+    }
+
+    fn cascade(&mut self, links: &[Link<'a>], objects: &mut Store<'a>) -> Result<bool, Finding> {
+        let text = PreviewText::new(&self.manifests, objects, self.setup)?;
+        let previews = text.previews();
+        let catalog = previews.catalog(self.setup);
+        let preview_links = previews.links(&catalog, objects, self.setup);
+        let mut referrers = Referrer::in_input(links, objects);
+        referrers.extend(Referrer::in_previews(&preview_links, &previews));
+        cascade::apply(&referrers, &mut self.manifests, objects, self.setup)
+    }
 }

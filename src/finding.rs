@@ -53,6 +53,7 @@ codes! {
     GeneratorConflict "generator-conflict" Error "A generator's behavior does not fit the objects in the input",
     AmbiguousNamespace "ambiguous-namespace" Error "A generator's referrers are in several namespaces",
     AmbiguousReference "ambiguous-reference" Error "A reference has several possible targets",
+    ReferenceCycle "reference-cycle" Error "Hashed objects name each other in their contents",
     Encrypted "encrypted" Error "An encrypted object cannot be hashed, merged, folded or compared",
     DanglingReference "dangling-reference" Warning "No such Secret or ConfigMap",
     NamespaceMismatch "namespace-mismatch" Warning "The object exists, but in another namespace",

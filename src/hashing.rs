@@ -6,8 +6,8 @@ use crate::content::{BOOTSTRAP_TOKEN, Content, Kind, SERVICE_ACCOUNT_TOKEN, suff
 use crate::finding::{Code, Finding};
 use crate::host::Host;
 use crate::krm::{Resource, annotation};
-use crate::object::{Object, Suffix};
-use crate::yaml::{Node, Scalar};
+use crate::object::{Object, Origin, Suffix};
+use crate::yaml::{Edits, Node, Scalar};
 
 pub(crate) enum Decision {
     Hash,
@@ -59,7 +59,7 @@ pub(crate) fn suffix_for(kind: Kind, resource: &Resource<'_>, stem: &str, folds:
         return Err(Finding::new(Code::InvalidObject, resource.place(map), "has a number or boolean as a value")
             .advise("Quote it; the API server takes only strings."));
     }
-    let content = Content::read(kind, resource)?.canonical();
+    let content = Content::read(kind, resource)?.canonical().without_suffix_of(resource.name);
     let has_account = resource.annotation(annotation::SERVICE_ACCOUNT).is_some();
     validate::room_for_suffix(stem)
         .and_then(|()| validate::keys_and_size(&content))
@@ -85,4 +85,32 @@ pub(crate) fn rename<'a>(object: &mut Object<'a>, stem: Cow<'a, str>, suffix: &s
     if name != object.name {
         object.rename(stem, name);
     }
+}
+
+/// Gives a hashed object the suffix of its edited content, hashed as it was before. Says whether the name changes.
+pub(crate) fn rehash<'r>(object: &mut Object<'_>, resource: &Resource<'r>, edits: &Edits<'r>) -> Result<bool, Finding> {
+    let (Some(kind), Some((stem, old))) = (object.content_kind(), suffix::split(&object.name)) else {
+        return Ok(false);
+    };
+    let is_written_whole = matches!(object.origin, Origin::Generator(_)) || object.suffix == Suffix::Pending;
+    let new = match &object.content {
+        Some(content) if is_written_whole => suffix::of_content(content),
+        _ if object.suffix != Suffix::New && suffix::as_written(kind, resource, &Edits::default()) == old => {
+            suffix::as_written(kind, resource, edits)
+        }
+        _ => {
+            let mut content = Content::read(kind, resource)?.canonical();
+            content.take_edits(resource, edits);
+            suffix::of_content(&content.without_suffix_of(resource.name))
+        }
+    };
+    if new == old {
+        return Ok(false);
+    }
+    let name = format!("{stem}-{new}");
+    match object.suffix {
+        Suffix::Pending => object.name = name.into(),
+        _ => object.rename(object.name.clone(), name),
+    }
+    Ok(true)
 }

@@ -2,6 +2,7 @@
 //! is a stable API. docs/design.md shows how the modules fit together.
 
 mod analysis;
+mod cascade;
 mod check;
 mod checksum;
 pub mod cli;
@@ -20,6 +21,7 @@ mod object;
 mod parallel;
 mod paths;
 mod plan;
+mod preview;
 mod reference;
 mod report;
 mod resolve;

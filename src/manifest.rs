@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use crate::config::Behavior;
-use crate::content::Content;
 use crate::generate::{Extent, Manifest};
 use crate::host::PackageFiles;
 use crate::krm::{Output, Resource, annotation};
@@ -37,7 +36,7 @@ pub(crate) fn write<'a>(
         }
     }
     output.added = parallel::gather(&new, |(object, manifest, file), added| {
-        added.extend(object.content.as_ref().map(|content| new_manifest(object, content, manifest, file, setup)));
+        added.extend(new_manifest(object, manifest, file, setup));
     });
     for (id, object) in store.iter() {
         update_manifest(object, rewritten.get(&id).copied(), setup, &mut output.edits);
@@ -63,7 +62,7 @@ fn borrowed<'a>(texts: &BTreeMap<&'a str, &'a str>) -> Texts<'a> {
 }
 
 fn generator_annotations<'a>(object: &Object<'_>, manifest: &Manifest<'a>, setup: &Setup<'a>) -> Texts<'a> {
-    let mut annotations = borrowed(&manifest.annotations);
+    let mut annotations = manifest.annotations.clone();
     if setup.host.finishes_objects() || setup.host.keeps_output() {
         annotations.insert(annotation::GENERATED_BY, setup.config.name().into());
     }
@@ -76,13 +75,14 @@ fn generator_annotations<'a>(object: &Object<'_>, manifest: &Manifest<'a>, setup
     annotations
 }
 
-fn new_manifest(
+/// `file` holds the annotations that say where the host stores it.
+pub(crate) fn new_manifest(
     object: &Object<'_>,
-    content: &Content<'_>,
     manifest: &Manifest<'_>,
     file: &[(&str, String)],
     setup: &Setup<'_>,
-) -> Value {
+) -> Option<Value> {
+    let content = object.content.as_ref()?;
     let mut annotations = generator_annotations(object, manifest, setup);
     annotations.extend(file.iter().map(|(key, text)| (*key, text.into())));
     let name = if setup.host.finishes_objects() { manifest.stem } else { &object.name };
@@ -93,7 +93,7 @@ fn new_manifest(
         ("annotations", (!annotations.is_empty()).then(|| Value::text_map(annotations))),
     ]);
     let [data, second] = content.manifest_fields();
-    Value::fields([
+    Some(Value::fields([
         ("apiVersion", Some("v1".into())),
         ("kind", Some(content.kind.name().into())),
         ("metadata", Some(metadata)),
@@ -101,7 +101,7 @@ fn new_manifest(
         ("immutable", manifest.immutable.then(|| true.into())),
         data,
         second,
-    ])
+    ]))
 }
 
 fn update_manifest<'a>(object: &Object<'a>, manifest: Option<&Manifest<'a>>, setup: &Setup<'a>, edits: &mut Edits<'a>) {

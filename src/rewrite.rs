@@ -34,7 +34,7 @@ impl<'a, 'r> Rewriter<'a, 'r> {
     fn field(&mut self, field: &[Link<'a>]) {
         let (store, mut swaps) = (self.store, Vec::new());
         for links in Link::by_name(field) {
-            if !links[0].may_rewrite() || Link::is_ambiguous(links, store) {
+            if !links[0].may_rewrite() || Link::is_ambiguous(links, store) || links[0].is_pending_self_mention(store) {
                 continue;
             }
             let (reference, mut destinations) = (&links[0].reference, Link::destinations(links));

@@ -7,7 +7,7 @@ mod references;
 mod similar;
 mod subject;
 
-pub(crate) use subject::{Mode, Subject};
+pub(crate) use subject::{Mode, Part, Subject};
 
 use crate::finding::Finding;
 

@@ -34,7 +34,7 @@ pub(super) fn unused(subject: Subject<'_>) -> Vec<Finding> {
     let mut used: HashSet<ObjectId> = HashSet::default();
     // A reference that sees every namespace uses all objects of one name, and is looked at only once.
     let (mut used_anywhere, mut seen) = (HashSet::default(), HashSet::default());
-    for link in subject.links {
+    for link in subject.links() {
         let ids = match &link.target {
             Target::Pinned(id) | Target::Elsewhere(id) => std::slice::from_ref(id),
             target => target.objects(),
@@ -103,7 +103,7 @@ pub(super) fn unfilled_tokens<'a>(subject: Subject<'a>) -> Vec<Finding> {
     let default = subject.setup.config.default_namespace();
     let manifests = subject.objects.iter().filter_map(|(_, object)| object.manifest());
     let present: HashSet<_> = manifests.map(|resource| (resource.kind, default.apply(resource.namespace))).collect();
-    let links = subject.links.iter().filter(|link| content::is_token_secret(link.reference.resource));
+    let links = subject.links().filter(|link| content::is_token_secret(link.reference.resource));
     let links: HashMap<_, _> = links.map(|link| (link.reference.node.key(), link)).collect();
     let judge = |token: &Resource<'a>| {
         if let Some(immutable) = token.node.get("immutable").filter(|node| Node::is_true(*node)) {

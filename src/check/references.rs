@@ -23,7 +23,7 @@ pub(super) fn findings(subject: Subject<'_>) -> Vec<Finding> {
     let removed = subject.objects.removed().map(|object| (object.kind.kind, &*object.name)).collect();
     let resolver = Resolver::new(subject.objects, subject.setup);
     let mut judge = Judge { subject, resolver, similar: None, keys: HashMap::default(), removed };
-    Link::by_field(subject.links).filter_map(|field| judge.field(field)).collect()
+    subject.parts.iter().flat_map(|part| Link::by_field(part.links)).filter_map(|field| judge.field(field)).collect()
 }
 
 fn says(code: Code, reference: &Reference<'_>, verb: &str) -> Finding {
@@ -61,6 +61,11 @@ impl<'a> Judge<'a> {
         }
         if reference.rule.action() == Action::Warn {
             return self.suspect(link, moved.map(|id| &store[id]));
+        }
+        if link.is_pending_self_mention(store) {
+            return Some(says(Code::UnlinkedName, reference, "still says its own name").advise(
+                "kustomize hashes this text after secretlink has run, so it cannot hold the final name. Pipe the build through secretlink instead.",
+            ));
         }
         reference.content_kind()?;
         match (&link.target, moved.map(|id| &store[id])) {

@@ -17,5 +17,17 @@ pub(crate) struct Subject<'a> {
     pub(crate) mode: Mode,
     pub(crate) setup: &'a Setup<'a>,
     pub(crate) objects: &'a Store<'a>,
+    /// The input, and the previews of generated objects.
+    pub(crate) parts: [Part<'a>; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
     pub(crate) links: &'a [Link<'a>],
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn links(self) -> impl Iterator<Item = &'a Link<'a>> {
+        self.parts.into_iter().flat_map(|part| part.links)
+    }
 }

@@ -11,7 +11,7 @@ pub(crate) use encoding::{decode_base64, encode_base64};
 
 use crate::finding::{Code, Finding};
 use crate::krm::{GroupKind, Resource};
-use crate::yaml::{Node, Value};
+use crate::yaml::{Edits, Node, Value};
 
 pub(crate) const OPAQUE: &str = "Opaque";
 pub(crate) const SERVICE_ACCOUNT_TOKEN: &str = "kubernetes.io/service-account-token";
@@ -168,6 +168,29 @@ impl<'t> Content<'t> {
         let mut entries = std::mem::take(&mut self.entries);
         entries.extend(newer.into_iter().flat_map(|content| content.entries));
         *self = Self { omits_empty_data: true, ..Self::new(self.kind, secret_type, entries) };
+    }
+
+    /// Takes the values that edits give to the plain-text keys of a resource with this content.
+    pub(crate) fn take_edits<'r>(&mut self, resource: &Resource<'r>, edits: &Edits<'r>) {
+        let field = if self.kind == Kind::Secret { "stringData" } else { "data" };
+        for (key, node) in resource.node.get(field).into_iter().flat_map(Node::entries) {
+            if let Ok(index) = self.entries.binary_search_by(|entry| (*entry.key).cmp(key))
+                && let Value::Text(text) = edits.evaluate(node)
+            {
+                self.entries[index].value = text.into_bytes().into();
+            }
+        }
+    }
+
+    /// As it was before the object's mentions of its own name were linked. Those never count towards its suffix.
+    pub(crate) fn without_suffix_of(mut self, name: &str) -> Self {
+        let Some((stem, _)) = suffix::split(name) else { return self };
+        for entry in &mut self.entries {
+            if let Some(text) = str::from_utf8(&entry.value).ok().filter(|text| text.contains(name)) {
+                (entry.value, entry.written) = (text.replace(name, stem).into_bytes().into(), None);
+            }
+        }
+        self
     }
 
     pub(crate) fn type_or_default(&self) -> &'t str {

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Content, Kind};
 use crate::krm::Resource;
-use crate::yaml::{Node, Scalar};
+use crate::yaml::{Edits, Node, Scalar, Value};
 
 pub(crate) const LENGTH: usize = 10;
 /// Hex, with the digits that could spell words replaced.
@@ -31,26 +31,30 @@ pub(crate) fn of_content(content: &Content<'_>) -> String {
     digest(content.kind, content.secret_type, data, binary)
 }
 
-/// The suffix that kustomize gives a resource: of its fields exactly as they are written.
-pub(crate) fn as_written(kind: Kind, resource: &Resource<'_>) -> String {
+/// The suffix that kustomize gives a resource: of its fields exactly as they are written, after these edits.
+pub(crate) fn as_written<'r>(kind: Kind, resource: &Resource<'r>, edits: &Edits<'r>) -> String {
     let data = resource.node.get("data").map(|data| match data.spelling() {
         Some(spelling) => format!("\"{spelling}\""),
-        None => written_map(data),
+        None => written_map(data, edits),
     });
-    let second = resource.node.get(kind.second_field()).filter(|map| map.is_map()).map(written_map);
+    let second = resource.node.get(kind.second_field()).filter(|map| map.is_map()).map(|map| written_map(map, edits));
     digest(kind, resource.node.get("type").and_then(Node::spelling), data, second)
 }
 
 /// Whether a suffix is the hash of a resource's content, in either spelling.
 pub(crate) fn is_hash_of(suffix: &str, kind: Kind, resource: &Resource<'_>) -> bool {
-    let canonical = || Content::read(kind, resource).ok().map(|content| of_content(&content.canonical()));
-    !resource.is_encrypted() && (as_written(kind, resource) == suffix || canonical().as_deref() == Some(suffix))
+    let is_canonical =
+        |content: Content<'_>| of_content(&content.canonical().without_suffix_of(resource.name)) == suffix;
+    !resource.is_encrypted()
+        && (as_written(kind, resource, &Edits::default()) == suffix
+            || Content::read(kind, resource).is_ok_and(is_canonical))
 }
 
-fn written_map(map: Node<'_>) -> String {
+fn written_map<'r>(map: Node<'r>, edits: &Edits<'r>) -> String {
     let mut entries: Vec<_> = map.entries().collect();
     entries.sort_unstable_by_key(|(key, _)| *key);
     object(entries, |json, node| match (node.scalar(), node.spelling()) {
+        _ if let Value::Text(text) = edits.evaluate(node) => string(json, &text),
         (Some(Scalar::Integer(number)), _) => json.push_str(&number.to_string()),
         (Some(Scalar::Float(number)), _) => json.push_str(&number.to_string()),
         // kustomize reads YAML 1.2, in which `yes` is a string.

@@ -1,5 +1,6 @@
 //! A generated Secret or ConfigMap as it will be after the run.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::generator::Generator;
@@ -26,7 +27,7 @@ pub(crate) struct Manifest<'a> {
     /// The name without its suffix.
     pub(crate) stem: &'a str,
     pub(crate) labels: BTreeMap<&'a str, &'a str>,
-    pub(crate) annotations: BTreeMap<&'a str, &'a str>,
+    pub(crate) annotations: BTreeMap<&'a str, Cow<'a, str>>,
     pub(crate) immutable: bool,
     pub(crate) behavior: Behavior,
     pub(crate) extent: Extent,

@@ -120,7 +120,8 @@ impl<'a> Planner<'a, '_> {
         let draft = &mut self.generated.drafts[index];
         draft.manifest.immutable = immutable;
         draft.manifest.labels.extend(shared.labels.iter().chain(&own.labels));
-        draft.manifest.annotations.extend(shared.annotations.iter().chain(&own.annotations));
+        let annotations = shared.annotations.iter().chain(&own.annotations);
+        draft.manifest.annotations.extend(annotations.map(|(key, text)| (*key, (*text).into())));
         if shared.disable_name_suffix_hash || own.disable_name_suffix_hash {
             if draft.suffix == Suffix::Pending {
                 return Err(generator

@@ -69,7 +69,9 @@ fn conflict(draft: &Draft<'_>, resource: &Resource<'_>) -> Finding {
 }
 
 fn holds(resource: &Resource<'_>, content: &Content<'_>) -> bool {
-    !resource.is_encrypted() && Content::read(content.kind, resource).is_ok_and(|other| other.same_as(content))
+    !resource.is_encrypted()
+        && Content::read(content.kind, resource)
+            .is_ok_and(|other| other.without_suffix_of(resource.name).same_as(content))
 }
 
 /// Where the output is kept, the `generated-by` mark says what is ours.

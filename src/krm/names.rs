@@ -19,6 +19,13 @@ pub(crate) fn is_name(text: &str) -> bool {
     text.len() <= MAX_NAME && text.split('.').all(is_dns_word)
 }
 
+/// The whole words of a text, each with its offset. A full stop at the end is no part of a word.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let words = text.split(|character: char| !character.is_alphanumeric() && !matches!(character, '-' | '.' | '_'));
+    let words = words.map(|word| word.trim_end_matches('.')).filter(|word| !word.is_empty());
+    words.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+}
+
 pub(crate) fn is_namespace(text: &str) -> bool {
     text.len() <= MAX_LABEL && is_dns_word(text)
 }

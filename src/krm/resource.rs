@@ -24,7 +24,8 @@ pub(crate) struct Resource<'t> {
     pub(crate) name: &'t str,
     pub(crate) namespace: Option<&'t str>,
     pub(crate) annotations: Option<Node<'t>>,
-    source: &'t Source,
+    /// `None` for a resource that stands in no file.
+    source: Option<&'t Source>,
 }
 
 impl<'t> Resource<'t> {
@@ -41,8 +42,12 @@ impl<'t> Resource<'t> {
             name: name.unwrap_or_default(),
             namespace: field("namespace"),
             annotations: metadata.and_then(|metadata| metadata.get("annotations")),
-            source,
+            source: Some(source),
         })
+    }
+
+    pub(crate) fn without_file(self) -> Self {
+        Self { source: None, ..self }
     }
 
     /// Empty for the core group.
@@ -115,7 +120,10 @@ impl<'t> Resource<'t> {
                 Place { index: index.unwrap_or(0), ..Place::file(Some(file), None) }
             }
             None if self.annotation(annotation::KUSTOMIZE_ID).is_some() => Place::default(),
-            None => Place { index: self.source.document_index(self.node), ..self.source.place(node) },
+            None => match self.source {
+                Some(source) => Place { index: source.document_index(self.node), ..source.place(node) },
+                None => Place::default(),
+            },
         };
         Place { resource: Some(self.reference()), field, ..file }
     }

@@ -11,6 +11,7 @@ use crate::host::History;
 use crate::krm::{Resource, annotation};
 use crate::parallel;
 use crate::reference::Reference;
+use crate::yaml::Edits;
 
 /// The Secrets and ConfigMaps, the resources of any other kind that something refers to, and what controllers write.
 pub(crate) fn objects_of<'a>(resources: &'a [Resource<'a>], references: &[Reference<'a>]) -> Vec<Object<'a>> {
@@ -46,7 +47,7 @@ fn from_manifest<'a>(resource: &'a Resource<'a>) -> Object<'a> {
     let mut former: Vec<_> = history.names.iter().map(|name| (*name, Relation::History)).collect();
     match Kind::of(resource) {
         Some(kind) if history.awaits_hash => {
-            object.name = format!("{}-{}", resource.name, suffix::as_written(kind, resource)).into();
+            object.name = format!("{}-{}", resource.name, suffix::as_written(kind, resource, &Edits::default())).into();
             object.suffix = Suffix::Pending;
             former.push((resource.name, Relation::History));
         }

@@ -93,6 +93,12 @@ impl<'a> Object<'a> {
         matches!(self.origin, Origin::Generator(None))
     }
 
+    /// The fields of its manifest or preview that its suffix follows.
+    pub(crate) fn content_fields<'r>(&self, resource: &Resource<'r>) -> Vec<Node<'r>> {
+        let fields = self.content_kind().into_iter().flat_map(|kind| ["data", kind.second_field()]);
+        fields.filter_map(|field| resource.node.get(field)).collect()
+    }
+
     pub(crate) fn history(&self) -> &History<'a> {
         static NONE: History<'static> = History::NONE;
         self.history.as_deref().unwrap_or(&NONE)

@@ -82,6 +82,11 @@ impl<'a> Store<'a> {
         self.by_name = by_name;
     }
 
+    /// Whether any object has or had this name.
+    pub(crate) fn knows(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     /// The objects that a name belongs to in this way, in the order of the input. No namespace means all.
     pub(crate) fn find(
         &self,

@@ -18,6 +18,7 @@ use crate::krm::{GroupKind, Resource};
 use crate::yaml::Node;
 
 /// One name in one field, as one rule reads it.
+#[derive(Clone, Copy)]
 pub(crate) struct Reference<'a> {
     pub(crate) resource: &'a Resource<'a>,
     pub(crate) rule: &'a Rule,

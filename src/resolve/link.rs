@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::content::suffix;
 use crate::fieldspec::Action;
-use crate::object::{ObjectId, Store};
+use crate::object::{ObjectId, Store, Suffix};
 use crate::reference::Reference;
 
 /// Objects with different final names. Nearly always there is one, which needs no allocation.
@@ -100,6 +101,26 @@ impl Link<'_> {
 
     pub(crate) fn is_moved(&self) -> bool {
         matches!(self.target, Target::Moved(_))
+    }
+
+    /// The same link after its object has got another suffix.
+    pub(crate) fn brought_up_to_date(&self, store: &Store<'_>) -> Self {
+        let target = match self.target {
+            Target::Found(id) if store[id].name != self.reference.name => Target::Moved(Objects::One(id)),
+            _ => self.target.clone(),
+        };
+        Self { reference: self.reference, target }
+    }
+
+    /// Whether an object that kustomize has yet to hash names itself in its content. Any edit there changes the name.
+    pub(crate) fn is_pending_self_mention(&self, store: &Store<'_>) -> bool {
+        let (resource, key) = (self.reference.resource, self.reference.node.key());
+        self.target.objects().first().map(|id| &store[*id]).is_some_and(|object| {
+            object.suffix == Suffix::Pending
+                && (object.kind, object.namespace) == (resource.group_kind(), resource.namespace)
+                && (resource.name == object.name || resource.name == suffix::stem(&object.name))
+                && object.content_fields(resource).iter().any(|field| field.subtree().contains(&key))
+        })
     }
 
     /// The objects that the links of one name have moved to.

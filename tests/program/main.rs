@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, unreachable_pub)]
 
 mod canary;
+mod cascade;
 mod changes;
 mod cluster;
 mod command_line;

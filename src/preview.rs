@@ -1,0 +1,102 @@
+//! Generated objects as resources, so that the rules and checks see inside them as they see inside the input.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::content::Kind;
+use crate::fieldspec::Catalog;
+use crate::finding::Finding;
+use crate::generate::{Extent, Manifest};
+use crate::krm::{Resource, Source, names};
+use crate::manifest;
+use crate::object::{Object, ObjectId, Origin, Store};
+use crate::reference::{Reference, find_references};
+use crate::resolve::{Link, Resolver};
+use crate::setup::Setup;
+use crate::yaml::{self, Node, NodeKey, Syntax};
+
+/// The text of those generated objects that could hold a reference. Few do, so most runs parse nothing here.
+pub(crate) struct PreviewText {
+    ids: Vec<ObjectId>,
+    source: Source,
+}
+
+pub(crate) struct Previews<'p> {
+    /// One for each resource.
+    pub(crate) ids: &'p [ObjectId],
+    pub(crate) resources: Vec<Resource<'p>>,
+}
+
+impl PreviewText {
+    pub(crate) fn new(
+        manifests: &[(ObjectId, Manifest<'_>)],
+        store: &Store<'_>,
+        setup: &Setup<'_>,
+    ) -> Result<Self, Finding> {
+        let (mut ids, mut text) = (Vec::new(), String::new());
+        // Where the host finishes the objects, it shows them to a later pass under their real names.
+        for (id, manifest) in manifests.iter().filter(|_| !setup.host.finishes_objects()) {
+            let object = &store[*id];
+            if matches!(object.origin, Origin::Generator(_))
+                && (!manifest.annotations.is_empty() || holds_a_name(object, store))
+                && let Some(value) = manifest::new_manifest(object, manifest, &[], setup)
+            {
+                ids.push(*id);
+                text.extend(["---\n", &yaml::document(&value, Syntax::YAML)]);
+            }
+        }
+        Ok(Self { ids, source: Source::parse(None, text.into_bytes())? })
+    }
+
+    pub(crate) fn previews(&self) -> Previews<'_> {
+        let resources = self.source.documents().filter_map(|root| Resource::new(root, &self.source));
+        Previews { ids: &self.ids, resources: resources.map(Resource::without_file).collect() }
+    }
+}
+
+fn holds_a_name(object: &Object<'_>, store: &Store<'_>) -> bool {
+    let content = object.content.iter().filter(|content| content.kind == Kind::ConfigMap);
+    let mut texts = content.flat_map(|content| content.entries()).filter_map(|(_, value)| str::from_utf8(value).ok());
+    texts.any(|text| names::words(text).any(|(_, word)| store.knows(word)))
+}
+
+impl<'p> Previews<'p> {
+    pub(crate) fn catalog(&'p self, setup: &'p Setup<'p>) -> Catalog<'p> {
+        Catalog::new(&setup.table, self.resources.iter(), &[])
+    }
+
+    pub(crate) fn links(&'p self, catalog: &'p Catalog<'p>, store: &Store<'_>, setup: &Setup<'_>) -> Vec<Link<'p>> {
+        Resolver::new(store, setup).link(find_references(&self.resources, catalog))
+    }
+}
+
+/// The parts of the input that generators overwrite. What they say no longer counts; the previews stand in for them.
+#[derive(Default)]
+pub(crate) struct Overwritten(HashMap<NodeKey, HashSet<NodeKey>>);
+
+impl Overwritten {
+    pub(crate) fn new(manifests: &[(ObjectId, Manifest<'_>)], store: &Store<'_>) -> Self {
+        let mut by_resource = HashMap::default();
+        for (id, manifest) in manifests {
+            let (Origin::Generator(Some(resource)), Some(kind)) = (store[*id].origin, store[*id].content_kind()) else {
+                continue;
+            };
+            let is_overwritten =
+                |key: &str| manifest.extent == Extent::Whole || ["data", kind.second_field()].contains(&key);
+            let fields = resource.node.entries().filter(|(key, _)| is_overwritten(key));
+            by_resource.insert(resource.node.key(), fields.map(|(_, value)| value.key()).collect());
+        }
+        Self(by_resource)
+    }
+
+    /// Whether one of a resource's top-level fields is overwritten.
+    pub(crate) fn has_field(&self, resource: &Resource<'_>, field: Node<'_>) -> bool {
+        self.0.get(&resource.node.key()).is_some_and(|fields| fields.contains(&field.key()))
+    }
+
+    pub(crate) fn holds(&self, reference: &Reference<'_>) -> bool {
+        let (resource, key) = (reference.resource, reference.node.key());
+        let is_inside =
+            |(_, field): (&str, Node<'_>)| field.subtree().contains(&key) && self.has_field(resource, field);
+        self.0.contains_key(&resource.node.key()) && resource.node.entries().any(is_inside)
+    }
+}
