@@ -50,7 +50,7 @@ pub(crate) fn analyze<'a>(
     mode: Mode,
 ) -> Analysis<'a> {
     let references = find_references(&input.resources, catalog);
-    let objects = Store::new(objects_of(&input.resources, &references), setup.config.default_namespace());
+    let objects = Store::new(objects_of(&input.resources, &references, &setup.host), setup.config.default_namespace());
     let generated = generate::generate(setup, &objects, &references);
     let mut plan = match mode {
         Mode::Run => Plan::new(generated, &objects, setup),

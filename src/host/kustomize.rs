@@ -1,7 +1,9 @@
 //! What kustomize has done to a resource's identity so far, and what it will still do.
 
+use crate::content::suffix;
 use crate::finding::{Code, Finding};
 use crate::krm::Resource;
+use crate::yaml::Node;
 
 /// Before 4.3 kustomize kept a resource's history under these names, and did not say what it would hash.
 const OLD_HISTORY: [&str; 2] = ["config.kubernetes.io/previousNames", "config.kubernetes.io/originalName"];
@@ -16,7 +18,7 @@ pub(super) fn refuse_old_version(resources: &[Resource<'_>]) -> Result<(), Findi
 }
 
 /// Each list is oldest first.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct History<'t> {
     pub(crate) names: Vec<&'t str>,
     /// One for each name; `default` where there was none.
@@ -38,9 +40,9 @@ impl<'t> History<'t> {
         generated: false,
     };
 
-    pub(crate) fn of(resource: &Resource<'t>) -> Self {
+    pub(crate) fn in_annotations(annotations: Option<Node<'t>>) -> Self {
         let mut history = Self::NONE;
-        for (key, value) in resource.annotations.into_iter().flat_map(|annotations| annotations.entries()) {
+        for (key, value) in annotations.into_iter().flat_map(|annotations| annotations.entries()) {
             let value = value.spelling().unwrap_or_default();
             match key.strip_prefix("internal.config.kubernetes.io/") {
                 Some("previousNames") => history.names.extend(value.split(',')),
@@ -53,6 +55,13 @@ impl<'t> History<'t> {
             }
         }
         history
+    }
+
+    /// The history once kustomize has added the hash that the resource's name now ends in.
+    pub(crate) fn hashed(mut self, resource: &Resource<'t>) -> Self {
+        self.names.push(suffix::stem(resource.name));
+        self.namespaces.push(resource.namespace.unwrap_or("default"));
+        Self { awaits_hash: false, ..self }
     }
 
     /// Whether both passed through the same outer layers. With `lenient`, no affixes at all match any.

@@ -7,8 +7,11 @@ mod kustomize;
 pub(crate) use kpt::{Package, PackageFiles};
 pub(crate) use kustomize::History;
 
+use foldhash::HashMap;
+
 use crate::finding::Finding;
 use crate::krm::{Input, Resource, annotation};
+use crate::yaml::NodeKey;
 
 pub(crate) struct Host<'t>(Caller<'t>);
 
@@ -19,6 +22,8 @@ enum Caller<'t> {
     Transformer,
     /// kustomize, under `generators:`. The input holds no resources.
     Generator,
+    /// Our own `-k`, after kustomize has finished. The histories are no longer in the resources' annotations.
+    FinishedBuild(HashMap<NodeKey, History<'t>>),
     Kpt(Package<'t>),
 }
 
@@ -45,6 +50,26 @@ impl<'t> Host<'t> {
         if self.hashes_later() { kustomize::refuse_old_version(&input.resources) } else { Ok(()) }
     }
 
+    pub(crate) fn finished_build<'r>(histories: impl Iterator<Item = (&'r Resource<'t>, History<'t>)>) -> Self
+    where
+        't: 'r,
+    {
+        Self(Caller::FinishedBuild(histories.map(|(resource, history)| (resource.node.key(), history)).collect()))
+    }
+
+    /// What kustomize has done to a resource's identity.
+    pub(crate) fn history(&self, resource: &Resource<'t>) -> History<'t> {
+        match &self.0 {
+            Caller::FinishedBuild(histories) => histories.get(&resource.node.key()).cloned().unwrap_or(History::NONE),
+            _ => History::in_annotations(resource.annotations),
+        }
+    }
+
+    /// Whether kustomize has already fixed the references that it knows.
+    pub(crate) fn has_finished(&self) -> bool {
+        matches!(self.0, Caller::FinishedBuild(_))
+    }
+
     /// Whether the host adds suffixes and fixes the references that it knows after we are done.
     pub(crate) fn hashes_later(&self) -> bool {
         matches!(self.0, Caller::Transformer)
@@ -52,7 +77,7 @@ impl<'t> Host<'t> {
 
     /// Whether resources say which names and namespaces they had before, so that references can follow.
     pub(crate) fn follows_history(&self) -> bool {
-        matches!(self.0, Caller::Transformer)
+        matches!(self.0, Caller::Transformer | Caller::FinishedBuild(_))
     }
 
     /// Whether the host only wants new objects, which it then merges and names itself.
@@ -73,7 +98,7 @@ impl<'t> Host<'t> {
     /// Describes the directory where a functionConfig's paths start, in words that also hold in a container.
     pub(crate) fn start_of_paths(&self) -> &'static str {
         match &self.0 {
-            Caller::Filter => "the working directory",
+            Caller::Filter | Caller::FinishedBuild(_) => "the working directory",
             Caller::Transformer | Caller::Generator => {
                 "the directory of the kustomization that lists this function; a container needs that mounted there"
             }

@@ -7,20 +7,24 @@ use foldhash::HashSet;
 use super::model::{Object, Origin, Relation, Suffix};
 use crate::content::{Kind, suffix};
 use crate::fieldspec::Action;
-use crate::host::History;
+use crate::host::{History, Host};
 use crate::krm::{Resource, annotation};
 use crate::parallel;
 use crate::reference::Reference;
 use crate::yaml::Edits;
 
 /// The Secrets and ConfigMaps, the resources of any other kind that something refers to, and what controllers write.
-pub(crate) fn objects_of<'a>(resources: &'a [Resource<'a>], references: &[Reference<'a>]) -> Vec<Object<'a>> {
+pub(crate) fn objects_of<'a>(
+    resources: &'a [Resource<'a>],
+    references: &[Reference<'a>],
+    host: &Host<'a>,
+) -> Vec<Object<'a>> {
     let targets = references.iter().map(Reference::target_kind);
     let other_kinds: HashSet<&str> =
         targets.filter(|target| Kind::of_group_kind(*target).is_none()).map(|target| target.kind).collect();
     let mut objects = parallel::gather(resources, |resource, objects| {
         if Kind::of(resource).is_some() || other_kinds.contains(resource.kind) {
-            let object = from_manifest(resource);
+            let object = from_manifest(resource, host.history(resource));
             // Local configuration never reaches the cluster, but what we made or hash must be found again.
             if !resource.is_local() || object.is_hashed() || object.history().generated || is_marked(resource) {
                 objects.push(object);
@@ -40,10 +44,9 @@ fn is_marked(resource: &Resource<'_>) -> bool {
     resource.asks_for_hash() || resource.annotation(annotation::GENERATED_BY).is_some()
 }
 
-fn from_manifest<'a>(resource: &'a Resource<'a>) -> Object<'a> {
+fn from_manifest<'a>(resource: &'a Resource<'a>, history: History<'a>) -> Object<'a> {
     let mut object =
         Object::new(resource.group_kind(), resource.namespace, resource.name.into(), Origin::Manifest(resource));
-    let history = History::of(resource);
     let mut former: Vec<_> = history.names.iter().map(|name| (*name, Relation::History)).collect();
     match Kind::of(resource) {
         Some(kind) if history.awaits_hash => {

@@ -9,7 +9,6 @@ use super::history::{Namesakes, Tenants};
 use super::link::{Link, Objects, Target};
 use crate::content::{Kind, suffix};
 use crate::fieldspec::Action;
-use crate::host::History;
 use crate::krm::{DefaultNamespace, GroupKind, Resource, annotation};
 use crate::object::{Alias, Object, ObjectId, Relation, Store, Suffix};
 use crate::reference::{Reach, Reference};
@@ -92,6 +91,13 @@ impl<'r> Resolver<'r> {
         if self.setup.table.provides(lookup.kind.kind, lookup.reach.namespace(self.default), lookup.name) {
             return Target::Supplied;
         }
+        // kustomize has fixed the name, but the namespace beside it is still the one that the object has left.
+        if self.setup.host.has_finished()
+            && matches!(lookup.reach, Reach::Stated(..))
+            && let Some(&[id]) = self.renamed_by_kustomize(lookup, Relation::Final).as_deref()
+        {
+            return Target::Found(id);
+        }
         self.outdated(lookup).or_else(|| self.elsewhere(lookup).map(Target::Elsewhere)).unwrap_or(Target::Missing)
     }
 
@@ -119,6 +125,12 @@ impl<'r> Resolver<'r> {
     }
 
     fn through_history(&self, lookup: Lookup<'r>) -> Option<Target> {
+        // A name that kustomize has fixed may be another object's earlier one, and must not move a second time.
+        let is_present = |relation| self.visible(lookup, relation).is_some();
+        let is_fixed = self.setup.host.has_finished() && lookup.known_to_kustomize;
+        if is_fixed && (is_present(Relation::Final) || is_present(Relation::Replaced)) {
+            return None;
+        }
         let chosen = self.renamed_by_kustomize(lookup, Relation::History)?;
         Some(match chosen[..] {
             [id, ..] if self.kustomize_will_fix(lookup, &self.store[id]) => Target::LeftToKustomize(id),
@@ -144,7 +156,10 @@ impl<'r> Resolver<'r> {
     fn beside_referrer(&self, tenants: &Tenants<'r>, lookup: Lookup<'r>) -> Option<Objects> {
         match tenants.ids[..] {
             [only] => Some(Objects::One(only)),
-            _ => Objects::distinct(self.store, tenants.beside(&History::of(lookup.referrer), self.store).into_iter()),
+            _ => Objects::distinct(
+                self.store,
+                tenants.beside(&self.setup.host.history(lookup.referrer), self.store).into_iter(),
+            ),
         }
     }
 
