@@ -55,6 +55,7 @@ codes! {
     AmbiguousReference "ambiguous-reference" Error "A reference has several possible targets",
     ReferenceCycle "reference-cycle" Error "Hashed objects name each other in their contents",
     Encrypted "encrypted" Error "An encrypted object cannot be hashed, merged, folded or compared",
+    BuildFailed "build-failed" Error "kustomize cannot build a directory",
     DanglingReference "dangling-reference" Warning "No such Secret or ConfigMap",
     NamespaceMismatch "namespace-mismatch" Warning "The object exists, but in another namespace",
     MissingKey "missing-key" Warning "The object lacks the key that is asked for",
@@ -73,6 +74,7 @@ codes! {
     ImmutableReference "immutable-reference" Info "A hashed name stands where updates are refused",
     Unused "unused" Info "Nothing refers to a hashed object",
     ProducedName "produced-name" Info "A controller writes an object under the earlier name of a renamed one",
+    NotBuilt "not-built" Info "A build is left out",
     SkippedFile "skipped-file" Info "A file or document in a directory is no resource",
     IgnoredFields "ignored-fields" Info "Only the generators and configurations of a Kustomization are read",
 }

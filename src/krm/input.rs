@@ -7,6 +7,7 @@ use crate::yaml::Node;
 
 /// Files of these groups describe a build. In a directory they are passed over.
 const BUILD_GROUPS: [&str; 2] = ["kustomize.config.k8s.io", "secretlink.fn"];
+const USE_K: &str = "-f builds no kustomization. To build it, use -k.";
 
 pub(crate) struct Input<'t> {
     pub(crate) sources: &'t [Source],
@@ -35,8 +36,14 @@ impl<'t> Input<'t> {
         }
         let resources = parallel::map(&nodes, |(source, node)| Resource::new(*node, source));
         if let Some((source, node)) = resources.iter().position(Option::is_none).map(|index| nodes[index]) {
-            return Err(Finding::new(Code::InvalidInput, source.place(node), "this is no Kubernetes resource")
-                .advise("Each document or item must be a map with apiVersion and kind."));
+            let cure = if source.is_kustomization() {
+                USE_K
+            } else {
+                "Each document or item must be a map with apiVersion and kind."
+            };
+            return Err(
+                Finding::new(Code::InvalidInput, source.place(node), "this is no Kubernetes resource").advise(cure)
+            );
         }
         let wrapper = roots.first().copied().filter(|root| roots.len() == 1 && is_wrapper(*root));
         #[expect(clippy::filter_map_identity, reason = "unlike flatten, it reuses the vector")]
@@ -62,7 +69,12 @@ impl<'t> Input<'t> {
 
     pub(crate) fn findings(&self) -> Vec<Finding> {
         let skipped = |(source, root): &(&Source, Node<'_>)| {
-            Finding::new(Code::SkippedFile, source.place(*root), "passed over YAML that is no resource for a cluster")
+            let finding = Finding::new(
+                Code::SkippedFile,
+                source.place(*root),
+                "passed over YAML that is no resource for a cluster",
+            );
+            if source.is_kustomization() { finding.advise(USE_K) } else { finding }
         };
         self.skipped.iter().map(skipped).collect()
     }

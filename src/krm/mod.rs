@@ -11,7 +11,7 @@ mod source;
 pub(crate) use input::Input;
 pub(crate) use output::Output;
 pub(crate) use resource::{GroupKind, Resource};
-pub(crate) use source::Source;
+pub(crate) use source::{KUSTOMIZATION_NAMES, Source};
 
 /// Where a resource without a namespace will land.
 #[derive(Clone, Copy)]

@@ -1,10 +1,13 @@
 //! One parsed file, or standard input.
 
+use std::path::Path;
 use std::sync::OnceLock;
 
 use crate::files::{self, Unreadable};
 use crate::finding::{Code, Finding, Place, Severity};
 use crate::yaml::{Node, Tree};
+
+pub(crate) const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 pub(crate) struct Source {
     /// `None` for standard input.
@@ -37,6 +40,12 @@ impl Source {
         Finding::new(Code::SkippedFile, Place::file(Some(name), None), "passed over a broken link, a pipe or a device")
             .with_severity(Severity::Warning)
             .advise("Only regular files are read from a directory. Repair it, or remove it.")
+    }
+
+    pub(crate) fn is_kustomization(&self) -> bool {
+        self.name
+            .as_deref()
+            .is_some_and(|name| KUSTOMIZATION_NAMES.iter().any(|known| Path::new(name).ends_with(known)))
     }
 
     pub(crate) fn place(&self, node: Node<'_>) -> Place {

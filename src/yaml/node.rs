@@ -222,6 +222,11 @@ impl<'t> Node<'t> {
         Some(self.tree.index(self.id)?.keys(nodes, text, self.id).named(nodes, text, key))
     }
 
+    /// Every key that a map writes, `<<` and repeated ones included, with its value.
+    pub(crate) fn written_entries(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
+        self.tree.nodes.keys(self.id).map(move |key| (self.key_text(key), self.child(key + 1)))
+    }
+
     fn own_entries(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
         self.own_pairs().map(move |(key, value)| (self.key_text(key), self.child(value)))
     }

@@ -1,0 +1,179 @@
+//! Turns a plan into resources, each with the file that it came from.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::checkout::{Checkout, cleaned, kustomization_in};
+use super::kustomize::{Job, Kustomize};
+use super::options::Options;
+use super::plan::{Method, Plan};
+use super::refusal::Subject;
+use super::scan::Scan;
+use super::stage::{self, Fields, value_of};
+use crate::exclude::Exclusions;
+use crate::fieldspec::Table;
+use crate::finding::Finding;
+use crate::krm::{Input, Resource, Source};
+use crate::yaml::{self, Edits, Node, Syntax, Tree};
+
+const ORIGIN: &str = "config.kubernetes.io/origin";
+const SUBSTITUTE: &str = "kustomize.toolkit.fluxcd.io/substitute";
+/// Between two documents of kustomize's output. It indents every line of a value, so this stands nowhere else.
+const SEPARATOR: &str = "\n---\n";
+
+/// A stream of resources, one in each document.
+pub(super) struct Built {
+    pub(super) source: Source,
+    /// The file of each document, where it is known.
+    pub(super) origins: Vec<Option<PathBuf>>,
+}
+
+/// Builds in one repository.
+pub(crate) struct Builder<'a> {
+    pub(super) checkout: Checkout<'a>,
+    pub(super) options: &'a Options,
+    pub(super) kustomize: Kustomize<'a>,
+}
+
+pub(super) fn no_scratch(error: io::Error) -> String {
+    format!("a temporary directory cannot be made ({}); see TMPDIR", error.kind())
+}
+
+/// Parses what a build gave.
+pub(super) fn parse(output: Vec<u8>) -> Result<Source, String> {
+    Source::parse(None, output).map_err(|finding| format!("its output cannot be read ({})", finding.message))
+}
+
+impl<'a> Builder<'a> {
+    pub(crate) fn new(directory: &Path, options: &'a Options, exclusions: &'a Exclusions) -> Result<Self, Finding> {
+        Ok(Self { checkout: Checkout::around(directory, exclusions)?, options, kustomize: Kustomize::find(options)? })
+    }
+
+    pub(super) fn scan(&self, plan: &Plan) -> Scan {
+        Scan::of(plan, &self.checkout, self.options)
+    }
+
+    pub(super) fn subject(&self, plan: &Plan) -> Subject {
+        let file = kustomization_in(&plan.directory).unwrap_or_else(|| plan.directory.clone());
+        let command =
+            |unrestricted| self.kustomize.command_line(&self.checkout.shell_word(&plan.directory), unrestricted);
+        Subject {
+            directory: self.checkout.display(&plan.directory),
+            place: self.checkout.place(&file, None),
+            command: match plan.method {
+                Method::AsItIs => Some(command(false)),
+                Method::Edited { .. } => Some(command(true)),
+                Method::Files(_) => None,
+            },
+        }
+    }
+
+    /// Builds what the scan allows. `table` knows which kinds have no namespace.
+    pub(super) fn build(&self, plan: &Plan, scan: &Scan, subject: &Subject, table: &Table) -> Result<Built, Finding> {
+        if let Some(refusal) = &scan.refusal {
+            return Err(subject.refused(refusal));
+        }
+        let built = match &plan.method {
+            Method::Files(_) => self.concatenate(scan),
+            _ => self.run(plan, scan),
+        };
+        built.and_then(|built| finish(built, plan, table)).map_err(|why| subject.failed(&why))
+    }
+
+    fn run(&self, plan: &Plan, scan: &Scan) -> Result<Built, String> {
+        let with_origins = || ("buildMetadata".into(), stage::list_of("originAnnotations"));
+        let (scratch, start) = match &plan.method {
+            Method::Edited { fields } => {
+                let mut fields = self.edited_kustomization(&plan.directory, fields)?;
+                let (key, value) = with_origins();
+                stage::add(&mut fields, key, value);
+                (stage::mirror(&self.checkout, &plan.directory, scan, fields), Some(&plan.directory))
+            }
+            _ => (stage::wrapper(&plan.directory, scan, vec![with_origins()]), None),
+        };
+        let scratch = scratch.map_err(no_scratch)?;
+        let source = parse(self.kustomize.run(Job { unrestricted: start.is_some(), ..Job::new(&scratch.target) })?)?;
+        // A patch can write any origin, so only a file that the build has read counts.
+        let real = |path: String| {
+            let file = cleaned(&start.unwrap_or(&scratch.root).join(path));
+            let file = if scan.files.contains_key(&file) { file } else { file.canonicalize().ok()? };
+            scan.files.contains_key(&file).then_some(file)
+        };
+        let origins = source.documents().map(|root| origin(root).and_then(real)).collect();
+        Ok(Built { source, origins })
+    }
+
+    fn edited_kustomization(&self, directory: &Path, additions: &str) -> Result<Fields, String> {
+        let own = kustomization_in(directory).map(|file| self.checkout.parse(&file)).transpose();
+        let own = own.map_err(|finding| finding.message)?;
+        let mut fields = own.iter().flat_map(Source::documents).next().map(stage::fields_of).unwrap_or_default();
+        for (key, value) in parse(additions.into())?.documents().flat_map(stage::fields_of) {
+            stage::add(&mut fields, key, value);
+        }
+        Ok(fields)
+    }
+
+    fn concatenate(&self, scan: &Scan) -> Result<Built, String> {
+        let (mut documents, mut origins) = (Vec::new(), Vec::new());
+        for file in scan.files.keys() {
+            let unreadable = |finding: Finding| {
+                let line = finding.place.line.map(|line| format!(":{line}")).unwrap_or_default();
+                format!("{}{line}: {}", self.checkout.display(file).escape_debug(), finding.message)
+            };
+            let sources = [Source { from_directory: true, ..self.checkout.parse(file).map_err(unreadable)? }];
+            for resource in Input::read(&sources).map_err(unreadable)?.resources {
+                documents.push(yaml::document(&value_of(resource.node), Syntax::YAML));
+                origins.push(Some(file.clone()));
+            }
+        }
+        Ok(Built { source: parse(documents.join("---\n").into())?, origins })
+    }
+}
+
+fn origin(root: Node<'_>) -> Option<String> {
+    let tree = Tree::parse(root.get("metadata")?.get("annotations")?.text_at(ORIGIN)?.to_owned()).ok()?;
+    let origin = tree.documents().next().filter(|origin| origin.get("repo").is_none())?;
+    origin.text_at("path").or(origin.text_at("configuredIn")).map(str::to_owned)
+}
+
+/// Removes the origins, and does what Flux and Argo CD do after kustomize.
+fn finish(built: Built, plan: &Plan, table: &Table) -> Result<Built, String> {
+    let mut edits = Edits::default();
+    for root in built.source.documents() {
+        let (Some(resource), Some(metadata)) = (Resource::new(root, &built.source), root.get("metadata")) else {
+            continue;
+        };
+        match resource.annotations.filter(|annotations| annotations.get(ORIGIN).is_some()) {
+            Some(annotations) if annotations.entries().nth(1).is_some() => edits.remove(annotations, ORIGIN),
+            Some(_) => edits.remove(metadata, "annotations"),
+            None => {}
+        }
+        if let Some(namespace) = plan.default_namespace.as_deref().filter(|_| resource.namespace.is_none())
+            && metadata.is_map()
+            && !table.is_cluster_scoped(resource.group(), resource.kind)
+        {
+            edits.set(metadata, "namespace", namespace.into());
+        }
+    }
+    let mut text = edits.apply(&built.source.tree);
+    if !plan.variables.known.is_empty() {
+        let mut substituted = String::with_capacity(text.len());
+        for (document, root) in text.split_inclusive(SEPARATOR).zip(built.source.documents()) {
+            match opts_out_of_substitution(root) {
+                true => substituted.push_str(document),
+                false => {
+                    plan.variables.substitute(document, &mut substituted).ok_or("it grows past the limit for input")?
+                }
+            }
+        }
+        text = substituted;
+    }
+    let source = parse(text.into())?;
+    Input::read(std::slice::from_ref(&source)).map_err(|_| "it gives a document that is no resource")?;
+    Ok(Built { source, origins: built.origins })
+}
+
+fn opts_out_of_substitution(root: Node<'_>) -> bool {
+    let setting = |field| root.get("metadata")?.get(field)?.text_at(SUBSTITUTE);
+    [setting("labels"), setting("annotations")].contains(&Some("disabled"))
+}

@@ -1,0 +1,113 @@
+//! The repository on disk: where it ends, and how the user would name its files.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::exclude::Exclusions;
+use crate::files::{self, MAX_INPUT, Unreadable};
+use crate::finding::{Code, Finding, Place};
+use crate::krm::{KUSTOMIZATION_NAMES, Source};
+
+/// All paths in this module are absolute, and free of symbolic links unless their name says otherwise.
+pub(super) struct Checkout<'a> {
+    /// What `-k` names.
+    pub(super) directory: PathBuf,
+    pub(super) root: PathBuf,
+    /// Whether `.git` marks the root. If not, the root is only a guess.
+    pub(super) has_git: bool,
+    working_directory: PathBuf,
+    exclusions: &'a Exclusions,
+}
+
+impl<'a> Checkout<'a> {
+    pub(super) fn around(named: &Path, exclusions: &'a Exclusions) -> Result<Self, Finding> {
+        let refuse = |problem: String| {
+            Finding::new(Code::InvalidInput, Place::file(Some(&named.display().to_string()), None), problem)
+        };
+        let resolve = |path: &Path| {
+            path.canonicalize().map_err(|error| refuse(format!("the directory {}", Unreadable::from(error))))
+        };
+        let directory = resolve(named)?;
+        if !directory.is_dir() {
+            return Err(refuse("this is no directory".into()).advise("-k builds a directory; -f reads a file."));
+        }
+        let git_root = directory.ancestors().find(|ancestor| ancestor.join(".git").exists());
+        Ok(Self {
+            root: git_root.unwrap_or(&directory).to_owned(),
+            has_git: git_root.is_some(),
+            working_directory: resolve(Path::new("."))?,
+            directory,
+            exclusions,
+        })
+    }
+
+    /// `.git` does not count as inside, since CI systems keep a token in it.
+    pub(super) fn holds(&self, path: &Path) -> bool {
+        let is_git = |part: Component<'_>| part.as_os_str().eq_ignore_ascii_case(".git");
+        path.strip_prefix(&self.root).is_ok_and(|inner| !inner.components().any(is_git))
+    }
+
+    /// Where a path leads, if that is a regular file in the repository.
+    pub(super) fn file(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok().filter(|real| self.holds(real) && real.is_file())
+    }
+
+    /// The path from where the user stands.
+    pub(super) fn display(&self, path: &Path) -> String {
+        relative(&self.working_directory, path).display().to_string()
+    }
+
+    pub(super) fn place(&self, path: &Path, line: Option<usize>) -> Place {
+        Place::file(Some(&self.display(path)), line)
+    }
+
+    /// The path as one word of a shell command, which no program takes for a flag.
+    pub(super) fn shell_word(&self, path: &Path) -> String {
+        let shown = self.display(path);
+        shell_word(&if shown.starts_with('-') { format!("./{shown}") } else { shown })
+    }
+
+    /// A pattern may start where the user stands or in the directory that `-k` names.
+    pub(super) fn excludes(&self, path: &Path) -> bool {
+        let spellings = || [relative(&self.working_directory, path), relative(&self.directory, path), path.to_owned()];
+        self.has_exclusions() && spellings().iter().any(|spelling| self.exclusions.cover_named(spelling))
+    }
+
+    pub(super) fn has_exclusions(&self) -> bool {
+        !self.exclusions.is_empty()
+    }
+
+    pub(super) fn parse(&self, file: &Path) -> Result<Source, Finding> {
+        let name = self.display(file);
+        let bytes = files::read_file(file, MAX_INPUT).map_err(|problem| Source::unreadable(Some(&name), &problem))?;
+        Source::parse(Some(name), bytes)
+    }
+}
+
+pub(super) fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "-_./=".contains(character));
+    let printable = text.replace(char::is_control, "?");
+    if is_plain { printable } else { format!("'{}'", printable.replace('\'', "'\\''")) }
+}
+
+/// The kustomization file that a directory holds, which may be a symbolic link.
+pub(super) fn kustomization_in(directory: &Path) -> Option<PathBuf> {
+    KUSTOMIZATION_NAMES.iter().map(|name| directory.join(name)).find(|file| file.exists() && !file.is_dir())
+}
+
+/// Resolves `.` and `..` without looking at the disk, as kustomize does when it joins two paths.
+pub(super) fn cleaned(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(clean.pop()),
+            Component::CurDir => {}
+            _ => clean.push(part),
+        }
+    }
+    clean
+}
+
+/// The way from a directory to a path.
+pub(super) fn relative(from: &Path, to: &Path) -> PathBuf {
+    pathdiff::diff_paths(to, from).filter(|way| !way.as_os_str().is_empty()).unwrap_or_else(|| ".".into())
+}

@@ -1,0 +1,60 @@
+//! Why a build is not started, or gives nothing.
+
+use crate::finding::{Code, Finding, Place};
+
+/// No text here comes from a file, since a secret can stand where a path should.
+#[derive(Clone)]
+pub(super) enum Reason {
+    Network,
+    /// With the flag of kustomize that enables it.
+    Plugin(&'static str),
+    Outside,
+    /// We cannot tell what kustomize would do. The text continues a sentence about the file.
+    Unclear(&'static str),
+    /// kustomize would fail. The text continues a sentence about the file.
+    Broken(String),
+}
+
+#[derive(Clone)]
+pub(super) struct Refusal {
+    pub(super) reason: Reason,
+    /// The file and line that are the cause.
+    pub(super) cause: Place,
+}
+
+/// How messages speak of a build.
+#[derive(Clone)]
+pub(super) struct Subject {
+    pub(super) directory: String,
+    /// What defines the build.
+    pub(super) place: Place,
+    /// Builds it by hand.
+    pub(super) command: Option<String>,
+}
+
+impl Subject {
+    pub(super) fn refused(&self, refusal: &Refusal) -> Finding {
+        let line = refusal.cause.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let cause = format!("{}{line}", refusal.cause.file.as_deref().unwrap_or_default().escape_debug());
+        let (why, cure) = match &refusal.reason {
+            Reason::Network => ("needs the network", "If you trust it, pass --allow-remote.".to_owned()),
+            Reason::Plugin(flag) => ("lists a plugin", format!("If you trust it, pass --build-option={flag}.")),
+            Reason::Outside => ("reads outside the repository", "Move what it reads into the repository.".to_owned()),
+            Reason::Unclear(why) => (*why, "Write it more plainly, or build it yourself and pipe it in.".to_owned()),
+            Reason::Broken(why) => return self.failed(&format!("{cause} {why}")),
+        };
+        let message = format!("{} is not built, because {cause} {why}", self.directory.escape_debug());
+        Finding::new(Code::NotBuilt, self.place.clone(), message).advise(cure)
+    }
+
+    pub(super) fn failed(&self, why: &str) -> Finding {
+        let message = format!("the build of {} fails: {why}", self.directory.escape_debug());
+        let finding = Finding::new(Code::BuildFailed, self.place.clone(), message);
+        match &self.command {
+            Some(command) => {
+                finding.advise(format!("kustomize's own message can quote a Secret. To see it, run: {command}"))
+            }
+            None => finding,
+        }
+    }
+}

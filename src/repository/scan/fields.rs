@@ -1,0 +1,112 @@
+//! What each field of a kustomization or a built-in plugin makes kustomize read.
+//! A field that is not listed here counts as holding paths, so that a new one in kustomize cannot slip through.
+
+use super::spelling::folded;
+use crate::yaml::Node;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Field {
+    /// Nothing is read.
+    Inert,
+    /// Files of resources, and directories with a kustomization.
+    Resources,
+    /// The same, or text, that holds the configurations of plugins.
+    Plugins,
+    /// Maps whose fields `Field::of_settings` knows.
+    Settings,
+    /// The same, for Helm.
+    Charts,
+    /// Files that change resources.
+    Patches,
+    /// Files, each perhaps after `key=`.
+    KeyedFiles,
+    Files,
+    ChartRepository,
+    ChartDirectory,
+    /// It reaches Helm's command line as an argument of its own.
+    ChartArgument,
+}
+
+/// These fields rename and label, and so cannot turn a plugin's configuration into one that reads another path.
+const HARMLESS_TO_PLUGINS: &str =
+    "apiversion kind metadata resources bases nameprefix namesuffix namespace commonlabels commonannotations";
+const INERT_IN_KUSTOMIZATION: &str = "apiversion kind metadata nameprefix namesuffix namespace commonlabels labels \
+    commonannotations images imagetags replicas vars sortoptions generatoroptions buildmetadata";
+const INERT_IN_SETTINGS: &str = "apiversion kind metadata name namespace behavior type literals options patch patches \
+    jsonop target targets source sourcevalue fieldspecs annotations labels imagetag replica prefix suffix value \
+    version valuesinline valueslocal apiversions";
+
+fn lists(words: &str, key: &str) -> bool {
+    words.split_whitespace().any(|word| word == key)
+}
+
+impl Field {
+    /// `None` for a field that kustomize does not have. Keys are folded.
+    pub(super) fn of_kustomization(key: &str) -> Option<Self> {
+        Some(match key {
+            "resources" | "bases" | "components" => Self::Resources,
+            "generators" | "transformers" | "validators" => Self::Plugins,
+            "patches" | "patchesjson6902" | "replacements" | "openapi" => Self::Settings,
+            "secretgenerator" | "configmapgenerator" => Self::Settings,
+            "helmcharts" | "helmchartinflationgenerator" | "helmglobals" => Self::Charts,
+            "patchesstrategicmerge" => Self::Patches,
+            "configurations" | "crds" => Self::Files,
+            _ if lists(INERT_IN_KUSTOMIZATION, key) => Self::Inert,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn of_settings(key: &str) -> Self {
+        match key {
+            "replacements" => Self::Settings,
+            "path" | "paths" => Self::Patches,
+            "files" => Self::KeyedFiles,
+            _ if lists(INERT_IN_SETTINGS, key) => Self::Inert,
+            _ => Self::Files,
+        }
+    }
+
+    pub(super) fn of_chart(key: &str) -> Self {
+        match key {
+            "repo" | "chartrepourl" => Self::ChartRepository,
+            "charthome" | "confighome" | "helmhome" => Self::ChartDirectory,
+            "name" | "chartname" | "releasename" | "version" | "chartversion" => Self::ChartArgument,
+            "includecrds" | "skiphooks" | "skiptests" | "debug" | "devel" | "kubeversion" => Self::Inert,
+            _ => Self::of_settings(key),
+        }
+    }
+}
+
+pub(in crate::repository) fn is_kustomization_field(key: &str) -> bool {
+    Field::of_kustomization(&folded(key)).is_some()
+}
+
+pub(super) fn is_harmless_to_plugins(key: &str) -> bool {
+    lists(HARMLESS_TO_PLUGINS, key)
+}
+
+/// Every folded key that a map writes or merges, with its value. That includes the overridden ones, since kustomize's
+/// two parsers settle a repeated or merged key differently.
+pub(in crate::repository) fn every_entry(map: Node<'_>) -> Vec<(String, Node<'_>)> {
+    let mut entries = Vec::new();
+    for (key, value) in map.written_entries() {
+        match key {
+            "<<" => entries.extend(value.one_or_many().flat_map(every_entry)),
+            _ => entries.push((folded(key), value)),
+        }
+    }
+    entries
+}
+
+/// Every value that a map has for a folded key.
+pub(in crate::repository) fn values_of<'t>(map: Node<'t>, key: &str) -> Vec<Node<'t>> {
+    every_entry(map).into_iter().filter(|(found, _)| found == key).map(|(_, value)| value).collect()
+}
+
+/// The scalars at any depth.
+pub(super) fn scalars(node: Node<'_>) -> Vec<Node<'_>> {
+    match node.spelling() {
+        Some(_) => vec![node],
+        None => node.items().chain(node.written_entries().map(|(_, value)| value)).flat_map(scalars).collect(),
+    }
+}

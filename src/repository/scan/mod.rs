@@ -1,0 +1,232 @@
+//! Reads all that a build includes before kustomize does, and decides whether it may run.
+//! docs/security.md states the rules. The scan goes on after a refusal, because the files also tell what a build reaches.
+
+mod fields;
+mod paths;
+mod plugins;
+mod spelling;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+
+use super::checkout::Checkout;
+use super::options::Options;
+use super::plan::{Method, Plan};
+use super::refusal::{Reason, Refusal};
+use crate::files::{self, MAX_INPUT};
+use crate::krm::KUSTOMIZATION_NAMES;
+use crate::yaml::{Node, Tree};
+use fields::{Field, scalars};
+pub(super) use fields::{every_entry, is_kustomization_field, values_of};
+pub(super) use spelling::folded;
+
+const MAX_NESTING: usize = 100;
+
+/// What a build reads a file for. A file that is read twice counts as the earlier variant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    Kustomization,
+    Resources,
+    /// It changes resources: a patch, a replacement, or a plugin's configuration.
+    Patch,
+    Other,
+}
+
+#[derive(Default)]
+pub(super) struct Scan {
+    /// The first one.
+    pub(super) refusal: Option<Refusal>,
+    pub(super) files: BTreeMap<PathBuf, Role>,
+    /// The paths that start from the outermost directory, before symbolic links are resolved.
+    pub(super) outermost_paths: BTreeSet<PathBuf>,
+    pub(super) is_component: bool,
+    /// The outermost kustomization includes itself.
+    pub(super) is_cyclic: bool,
+    /// Part of the build comes from the network or a plugin, so that `files` is incomplete.
+    pub(super) has_unseen_parts: bool,
+}
+
+impl Scan {
+    pub(super) fn of(plan: &Plan, checkout: &Checkout<'_>, options: &Options) -> Self {
+        let unrestricted = plan.method != Method::AsItIs || options.lift_restrictor();
+        let (scan, visited, stack) = (Self::default(), HashSet::default(), Vec::new());
+        let mut scanner = Scanner { checkout, options, outermost: &plan.directory, unrestricted, scan, visited, stack };
+        let at = At { directory: &plan.directory, file: &plan.directory, is_text: true, plugins_of: None };
+        match &plan.method {
+            Method::AsItIs => scanner.directory(&plan.directory, None),
+            Method::Edited { fields } => {
+                scanner.directory(&plan.directory, None);
+                scanner.stack.push(plan.directory.clone());
+                scanner.documents(fields.clone(), at, Scanner::kustomization);
+            }
+            Method::Files(files) => files.iter().for_each(|file| drop(scanner.file(file, Role::Resources, at, None))),
+        }
+        scanner.scan
+    }
+
+    pub(super) fn files_for(&self, role: Role) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(move |(_, found)| **found == role).map(|(file, _)| file)
+    }
+}
+
+/// Where the scan stands.
+#[derive(Clone, Copy)]
+struct At<'a> {
+    /// Paths start here.
+    directory: &'a Path,
+    file: &'a Path,
+    /// The nodes come from a text that is not the file, so their lines mean nothing to the user.
+    is_text: bool,
+    /// Set while the resources are configurations of plugins: the directory that lists them, where their paths start.
+    plugins_of: Option<&'a Path>,
+}
+
+struct Scanner<'a> {
+    checkout: &'a Checkout<'a>,
+    options: &'a Options,
+    outermost: &'a Path,
+    /// kustomize will run without its load restrictor.
+    unrestricted: bool,
+    scan: Scan,
+    /// Each directory or file of plugins, with its `plugins_of`.
+    visited: HashSet<(PathBuf, Option<PathBuf>)>,
+    /// The directories that include the present one.
+    stack: Vec<PathBuf>,
+}
+
+impl Scanner<'_> {
+    fn refuse(&mut self, reason: Reason, at: At<'_>, node: Option<Node<'_>>) {
+        self.refuse_line(reason, at, node.map(Node::line));
+    }
+
+    fn refuse_line(&mut self, reason: Reason, at: At<'_>, line: Option<usize>) {
+        let cause = || self.checkout.place(at.file, line.filter(|_| !at.is_text));
+        self.scan.refusal.get_or_insert_with(|| Refusal { reason, cause: cause() });
+    }
+
+    fn directory(&mut self, directory: &Path, plugins_of: Option<&Path>) {
+        if !self.visited.insert((directory.to_owned(), plugins_of.map(Path::to_owned))) {
+            return;
+        }
+        self.stack.push(directory.to_owned());
+        for name in KUSTOMIZATION_NAMES {
+            let file = directory.join(name);
+            let at = At { directory, file: &file, is_text: false, plugins_of };
+            if file.exists()
+                && let Some(real) = self.file(&file, Role::Kustomization, at, None)
+                && let Some(text) = self.read(&real, at)
+            {
+                self.documents(text, at, Self::kustomization);
+            }
+        }
+        self.stack.pop();
+    }
+
+    fn read(&mut self, file: &Path, at: At<'_>) -> Option<String> {
+        let text = files::read_file(file, MAX_INPUT).and_then(files::decode);
+        text.map_err(|problem| self.refuse_line(Reason::Broken(problem.to_string()), at, problem.line())).ok()
+    }
+
+    /// Parses a text that steers kustomize, and visits each document.
+    fn documents(&mut self, text: String, at: At<'_>, visit: fn(&mut Self, Node<'_>, At<'_>)) {
+        if let Some(line) = spelling::doubtful_line(&text) {
+            self.refuse_line(Reason::Unclear("uses YAML that parsers read differently"), at, Some(line));
+        }
+        let tree = match Tree::parse(text) {
+            Ok(tree) => tree,
+            Err(error) => {
+                let reason = Reason::Broken(format!("cannot be parsed ({})", error.problem));
+                return self.refuse_line(reason, at, Some(error.line));
+            }
+        };
+        for root in tree.documents().filter(|root| !root.is_null()) {
+            match root.is_map() {
+                true => visit(self, root, at),
+                false => self.refuse(Reason::Broken("holds a document that is no map".into()), at, Some(root)),
+            }
+        }
+    }
+
+    fn kustomization(&mut self, root: Node<'_>, at: At<'_>) {
+        for (key, value) in every_entry(root) {
+            if key == "kind" && at.directory == self.outermost {
+                self.scan.is_component = value.text() == Some("Component");
+            }
+            if at.plugins_of.is_some() && !fields::is_harmless_to_plugins(&key) {
+                self.refuse(Reason::Unclear("may change the configuration of a plugin"), at, Some(value));
+            }
+            self.field(Field::of_kustomization(&key).unwrap_or(Field::Files), value, at);
+        }
+    }
+
+    fn field(&mut self, field: Field, value: Node<'_>, at: At<'_>) {
+        match field {
+            Field::Inert => {}
+            Field::Settings => value.one_or_many().for_each(|map| self.settings(map, at, Field::of_settings)),
+            Field::Charts => value.one_or_many().filter(|map| map.is_map()).for_each(|map| self.chart(map, at)),
+            _ => scalars(value).into_iter().for_each(|scalar| self.scalar(field, scalar, at)),
+        }
+    }
+
+    fn settings(&mut self, map: Node<'_>, at: At<'_>, classify: fn(&str) -> Field) {
+        every_entry(map).into_iter().for_each(|(key, value)| self.field(classify(&key), value, at));
+    }
+
+    fn scalar(&mut self, field: Field, node: Node<'_>, at: At<'_>) {
+        let text = node.spelling().unwrap_or_default();
+        match field {
+            _ if text.is_empty() => {}
+            // Under an unknown tag kustomize takes `null` for a name.
+            _ if node.is_null() && at.directory.join(text).exists() => {
+                self.refuse(Reason::Unclear("has null in place of a path"), at, Some(node));
+            }
+            _ if node.is_null() => {}
+            Field::Resources => self.include(node, at),
+            Field::Plugins => self.plugins(node, at),
+            Field::Patches => self.path(text, Role::Patch, at, node),
+            Field::KeyedFiles => self.path(text.split_once('=').map_or(text, |(_, path)| path), Role::Other, at, node),
+            Field::ChartRepository => self.remote(at, node),
+            Field::ChartDirectory => self.chart_directory(text, at, node),
+            Field::ChartArgument if text.starts_with('-') || text.contains("..") => {
+                self.refuse(Reason::Unclear("gives Helm a flag or a path in place of a name"), at, Some(node));
+            }
+            Field::ChartArgument => {}
+            _ => self.path(text, Role::Other, at, node),
+        }
+    }
+
+    /// An entry of `resources`, `components` or a list of plugins.
+    fn include(&mut self, node: Node<'_>, at: At<'_>) {
+        let text = node.text().unwrap_or_default();
+        if spelling::is_repository(text) {
+            return self.remote(at, node);
+        }
+        let Some(path) = self.joined(text, at, node) else { return };
+        if path.is_dir() {
+            return self.include_directory(&path, at, node);
+        }
+        let role = if at.plugins_of.is_some() { Role::Patch } else { Role::Resources };
+        match (self.file(&path, role, at, Some(node)), at.plugins_of) {
+            (Some(file), Some(directory)) => self.plugin_file(&file, directory),
+            (Some(_), None) => {}
+            (None, _) => self.refuse(Reason::Broken("lists something that does not exist".into()), at, Some(node)),
+        }
+    }
+
+    fn include_directory(&mut self, path: &Path, at: At<'_>, node: Node<'_>) {
+        match path.canonicalize().ok().filter(|real| self.may_enter(real)) {
+            None => self.refuse(Reason::Outside, at, Some(node)),
+            Some(real) if self.stack.contains(&real) => {
+                self.scan.is_cyclic |= real == self.outermost;
+                self.refuse(Reason::Broken("closes a cycle of kustomizations".into()), at, Some(node));
+            }
+            Some(_) if self.stack.len() >= MAX_NESTING => {
+                let reason = Reason::Broken(format!("passes the limit of {MAX_NESTING} nested kustomizations"));
+                self.refuse(reason, at, Some(node));
+            }
+            Some(real) => self.directory(&real, at.plugins_of),
+        }
+    }
+}

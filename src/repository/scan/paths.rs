@@ -1,0 +1,100 @@
+//! Keeps a build off the network and inside the repository.
+
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{At, Role, Scanner, spelling};
+use crate::repository::checkout::cleaned;
+use crate::repository::refusal::Reason;
+use crate::yaml::{Node, Scalar};
+
+impl Scanner<'_> {
+    pub(super) fn remote(&mut self, at: At<'_>, node: Node<'_>) {
+        self.scan.has_unseen_parts = true;
+        if !self.options.allow_remote {
+            self.refuse(Reason::Network, at, Some(node));
+        }
+    }
+
+    /// A path that kustomize may load as a file. If there is none, it is kustomize's to complain or to read it as text.
+    pub(super) fn path(&mut self, text: &str, role: Role, at: At<'_>, node: Node<'_>) {
+        if spelling::is_url(text) {
+            return self.remote(at, node);
+        }
+        // `010` would reach the disk as `8`.
+        if self.unrestricted && (!matches!(node.scalar(), Some(Scalar::Text(_))) || spelling::may_be_a_date(text)) {
+            self.refuse(Reason::Unclear("has a number, a date or a truth value in place of a path"), at, Some(node));
+        }
+        if let Some(path) = self.joined(text, at, node) {
+            self.file(&path, role, at, Some(node));
+        }
+    }
+
+    /// Without the restrictor a path may not leave the repository even to come back, or to a file that is not there.
+    pub(super) fn joined(&mut self, text: &str, at: At<'_>, node: Node<'_>) -> Option<PathBuf> {
+        let written = Path::new(text);
+        // In an absolute path it is the system that resolves `..`, after it has followed symbolic links.
+        let is_unclear = written.is_absolute() && written.components().any(|part| part == Component::ParentDir);
+        let path = cleaned(&at.directory.join(written));
+        let leaves = || !self.checkout.holds(&path) || self.climbs_out(at.directory, written);
+        if is_unclear || (self.unrestricted && leaves()) {
+            self.refuse(Reason::Outside, at, Some(node));
+            return None;
+        }
+        if at.directory == self.outermost {
+            self.scan.outermost_paths.insert(path.clone());
+        }
+        Some(path)
+    }
+
+    fn climbs_out(&self, directory: &Path, path: &Path) -> bool {
+        let mut depth = directory.strip_prefix(&self.checkout.root).map_or(0, |inner| inner.components().count());
+        for part in path.components() {
+            match part {
+                Component::ParentDir if depth == 0 => return true,
+                Component::ParentDir => depth -= 1,
+                Component::Normal(_) => depth += 1,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Where the file really is, if it exists and kustomize may read it.
+    pub(super) fn file(&mut self, path: &Path, role: Role, at: At<'_>, node: Option<Node<'_>>) -> Option<PathBuf> {
+        let kind = path.metadata().ok().filter(|kind| !kind.is_dir())?;
+        let Some(real) = path.canonicalize().ok().filter(|real| self.may_enter(real)) else {
+            // kustomize's restrictor would stop at this file, unless it is in `.git`.
+            let fails = !self.unrestricted && path.canonicalize().is_ok_and(|real| !real.starts_with(at.directory));
+            let reason =
+                if fails { Reason::Broken("reads a file outside its directory".into()) } else { Reason::Outside };
+            self.refuse(reason, at, node);
+            return None;
+        };
+        // A pipe or a device would block, or never end.
+        if !kind.is_file() {
+            self.refuse(Reason::Broken("leads to something that is no regular file".into()), at, node);
+            return None;
+        }
+        let known = self.scan.files.entry(real.clone()).or_insert(role);
+        *known = role.min(*known);
+        Some(real)
+    }
+
+    /// Without `.git` the repository's extent is unknown, and an overlay must still find the base beside it.
+    pub(super) fn may_enter(&self, real: &Path) -> bool {
+        self.checkout.holds(real) || !(self.unrestricted || self.checkout.has_git)
+    }
+
+    /// Helm knows no load restrictor, and follows every symbolic link in a chart.
+    pub(super) fn chart_directory(&mut self, text: &str, at: At<'_>, node: Node<'_>) {
+        let Some(path) = self.joined(text, at, node) else { return };
+        let entries = WalkDir::new(&path).follow_links(true).into_iter();
+        let mut paths = entries.map(|entry| entry.ok().and_then(|entry| entry.path().canonicalize().ok()));
+        let escapes = path.exists() && paths.any(|real| real.is_none_or(|real| !self.may_enter(&real)));
+        if escapes || !self.may_enter(&path) {
+            self.refuse(Reason::Outside, at, Some(node));
+        }
+    }
+}

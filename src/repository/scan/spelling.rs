@@ -1,0 +1,103 @@
+//! How kustomize reads a key, a path and a file. Each test errs towards refusing.
+
+/// Go matches keys and URL prefixes in any letter case, which also lets some letters beyond ASCII stand for i, k and s.
+pub(in crate::repository) fn folded(text: &str) -> String {
+    let fold = |character: char| match character {
+        '\u{130}' | '\u{131}' => 'i',
+        '\u{212a}' => 'k',
+        '\u{17f}' => 's',
+        _ => character.to_ascii_lowercase(),
+    };
+    text.chars().map(fold).collect()
+}
+
+/// Whether kustomize would download a file.
+pub(super) fn is_url(path: &str) -> bool {
+    let path = folded(path.trim_start());
+    let scheme = path.split_once("://").map(|(scheme, _)| scheme);
+    let is_scheme = |scheme: &str| scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
+    path.starts_with("http:") || path.starts_with("https:") || scheme.is_some_and(is_scheme)
+}
+
+/// Whether kustomize would hand a directory to git.
+pub(super) fn is_repository(path: &str) -> bool {
+    let path = folded(path);
+    let is_user = |user: &str| user.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    is_url(&path)
+        || ["git::", "gh:", "github.com/", "github.com:"].iter().any(|prefix| path.starts_with(prefix))
+        || path.split_once('@').is_some_and(|(user, rest)| is_user(user) && rest.contains(['/', ':']))
+}
+
+/// kustomize writes a plugin's configuration anew before it reads the paths, which gives a date another spelling.
+pub(super) fn may_be_a_date(path: &str) -> bool {
+    path.starts_with(|first: char| first.is_ascii_digit())
+        && path.contains('-')
+        && path.chars().all(|character| character.is_ascii_digit() || " \t-:.,+tTzZ".contains(character))
+}
+
+/// The first line with YAML that parsers disagree on, and in which a path could therefore hide from us.
+pub(super) fn doubtful_line(text: &str) -> Option<usize> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    text.split('\n').position(|line| line.split('\r').any(is_doubtful)).map(|index| index + 1)
+}
+
+fn is_doubtful(line: &str) -> bool {
+    let starts_token = |at: usize| line[..at].chars().next_back().is_none_or(|before| " \t[{,:?".contains(before));
+    let mut properties = line.match_indices(['!', '&']).filter(|(at, _)| starts_token(*at));
+    line.contains(['\u{85}', '\u{2028}', '\u{2029}', '\u{feff}', '\0'])
+        || line.starts_with("%TAG")
+        // kustomize starts a document at any line that begins with three dashes, and YAML only before a blank.
+        || line.starts_with("---#")
+        || line.strip_prefix("---").is_some_and(|rest| rest.starts_with(|next: char| next.is_whitespace() && !" \t".contains(next)))
+        || properties.any(|(at, _)| is_doubtful_property(&line[at..]))
+}
+
+/// A tag that changes a scalar's value, or an anchor whose name ends at another place in YAML 1.1 than in 1.2.
+fn is_doubtful_property(text: &str) -> bool {
+    let is_word = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
+    if let Some(name) = text.strip_prefix('&') {
+        return name.starts_with(is_word) && name.trim_start_matches(is_word).starts_with(['?', ':', '%', '@', '`']);
+    }
+    let changes_value = |name: &str| {
+        ["binary", "merge", "int", "float", "bool", "timestamp"].iter().any(|tag| name.starts_with(tag))
+            || name.trim_start_matches(is_word).starts_with('%')
+    };
+    text.starts_with("!<") || text.strip_prefix("!!").is_some_and(changes_value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_repository_is_remote() {
+        let remote = [
+            "https://git.example/a/b",
+            "HTTP://git.example/a",
+            "ssh://git@git.example/a/b",
+            "file:///a/b",
+            "git@git.example:a/b",
+            "Some-one@git.example/a/b",
+            "github.com/a/b",
+            "GitHub.com:a/b",
+            "g\u{130}thub.com/a/b",
+            "git::https://git.example/a",
+            "GIT::git@git.example:a/b",
+            "gh:a/b",
+        ];
+        for path in remote {
+            assert!(is_repository(path), "{path}");
+        }
+        for path in ["../base", "./github.com/a/b", "user@host.yaml", "a/b@c/d", "http.yaml", "-base"] {
+            assert!(!is_repository(path), "{path}");
+        }
+    }
+
+    #[test]
+    fn only_yaml_that_can_hide_a_path_is_doubtful() {
+        for text in ["a: !!binary eA==", "a: [!<x> b]", "a: !!bin%61ry eA==", "# a\u{2028}b: c", "- &a:b c", "---#a:"] {
+            assert_eq!(doubtful_line(&format!("a: b\n{text}\n")), Some(2), "{text}");
+        }
+        assert_eq!(doubtful_line("\u{feff}--- # !!! note\r\na: &b !!str c!!int\r\nd: [*b, e=f&g:h]\r\n"), None);
+    }
+}

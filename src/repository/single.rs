@@ -1,0 +1,156 @@
+//! One kustomization, built to be linked and printed as kustomize would print it with secretlink as its transformer.
+
+use std::path::Path;
+
+use super::build::{Builder, Built, no_scratch, parse};
+use super::checkout::kustomization_in;
+use super::history::{self, Forecast};
+use super::kustomize::Job;
+use super::locate::{Trail, locate};
+use super::plan::{Method, Plan};
+use super::refusal::Subject;
+use super::scan::{Scan, folded};
+use super::stage::{self, Fields};
+use crate::finding::{Code, Finding, Severity};
+use crate::host::Host;
+use crate::krm::{Input, Source};
+use crate::reference::Reference;
+use crate::yaml::Value;
+
+pub(crate) struct Kustomization<'a> {
+    builder: &'a Builder<'a>,
+    subject: Subject,
+    scan: Scan,
+    forecast: Forecast,
+    /// kustomize heeds `sortOptions` only in the outermost file, so an overlay of ours must repeat it.
+    sort_options: Fields,
+    /// The same holds for `buildMetadata`, but the origins that it writes would start from our overlay.
+    has_build_metadata: bool,
+}
+
+/// kustomize's output.
+pub(crate) struct Rendered {
+    built: Built,
+    /// The same resources, each with its saved history.
+    saved: Option<Source>,
+}
+
+impl Rendered {
+    pub(crate) fn sources(&self) -> &[Source] {
+        std::slice::from_ref(&self.built.source)
+    }
+}
+
+impl<'a> Kustomization<'a> {
+    pub(crate) fn open(builder: &'a Builder<'a>) -> Result<Self, Finding> {
+        let (checkout, plan) = (&builder.checkout, Plan::new(builder.checkout.directory.clone(), Method::AsItIs));
+        let (subject, scan) = (builder.subject(&plan), builder.scan(&plan));
+        let Some(file) = kustomization_in(&plan.directory) else {
+            let finding = Finding::new(Code::InvalidInput, subject.place, "the directory has no kustomization");
+            return Err(finding.advise("Only check, refs and fieldspecs take a whole repository. -f reads manifests."));
+        };
+        if let Some(refusal) = &scan.refusal {
+            return Err(subject.refused(refusal).with_severity(Severity::Error));
+        }
+        let mut fields = checkout.parse(&file)?.documents().next().map(stage::fields_of).unwrap_or_default();
+        let has_build_metadata =
+            fields.iter().any(|(key, value)| folded(key) == "buildmetadata" && value.has_children());
+        fields.retain(|(key, _)| folded(key) == "sortoptions");
+        let forecast = Forecast::of(&scan, checkout);
+        Ok(Self { builder, subject, scan, forecast, sort_options: fields, has_build_metadata })
+    }
+
+    /// Builds without the history where the files show that no name changes.
+    pub(crate) fn render(&self) -> Result<Rendered, Finding> {
+        if self.forecast.renames { self.render_with_history() } else { self.rendered(self.plain_output(), None) }
+    }
+
+    /// Whether a reference may state a namespace that its target has left, which only `render_with_history` can tell.
+    pub(crate) fn lacks_history<'r>(
+        &self,
+        rendered: &Rendered,
+        input: &Input<'_>,
+        references: impl Iterator<Item = &'r Reference<'r>>,
+    ) -> bool {
+        rendered.saved.is_none()
+            && self.forecast.moves_namespaces
+            && history::may_be_left_behind(references, &input.resources)
+    }
+
+    pub(crate) fn render_with_history(&self) -> Result<Rendered, Finding> {
+        let fields = [history::saving_fields(), self.sort_options.clone()].concat();
+        let saved = stage::wrapper(self.directory(), &self.scan, fields)
+            .map_err(no_scratch)
+            .and_then(|scratch| self.builder.kustomize.run(Job::new(&scratch.target)))
+            .and_then(parse)
+            .map_err(|why| self.subject.failed(&why))?;
+        let output =
+            if self.has_build_metadata { self.plain_output() } else { Ok(history::without_history(&saved).into()) };
+        self.rendered(output, Some(saved))
+    }
+
+    fn directory(&self) -> &Path {
+        &self.builder.checkout.directory
+    }
+
+    fn plain_output(&self) -> Result<Vec<u8>, String> {
+        self.builder.kustomize.run(Job::new(self.directory()))
+    }
+
+    fn rendered(&self, output: Result<Vec<u8>, String>, saved: Option<Source>) -> Result<Rendered, Finding> {
+        let source = output.and_then(parse).map_err(|why| self.subject.failed(&why))?;
+        let source = Source { name: Some(self.subject.directory.clone()), ..source };
+        Ok(Rendered { built: Built { source, origins: Vec::new() }, saved })
+    }
+
+    /// `input` is that of `rendered.sources()`.
+    pub(crate) fn host<'t>(&self, rendered: &'t Rendered, input: &Input<'t>) -> Host<'t> {
+        let mut saved = rendered.saved.as_ref().map(Source::documents);
+        Host::finished_build(input.resources.iter().map(|resource| match saved.as_mut().and_then(Iterator::next) {
+            Some(document) => (resource, history::saved(document, resource)),
+            None => (resource, self.forecast.history(resource)),
+        }))
+    }
+
+    /// Moves findings to the files and lines that the user wrote.
+    pub(crate) fn trace(&self, findings: Vec<Finding>, rendered: &Rendered) -> Vec<Finding> {
+        let (ours, mut others): (Vec<_>, Vec<_>) =
+            findings.into_iter().partition(|finding| finding.place.file == rendered.built.source.name);
+        if !ours.is_empty() {
+            let trail =
+                Trail { built: &rendered.built, scan: &self.scan, manifest: None, fallback: &self.subject.place };
+            others.extend(locate(ours, &trail, &self.builder.checkout).into_iter().map(|located| located.finding));
+        }
+        others
+    }
+
+    /// Has kustomize print the linked text, if it would order, quote or fold any of it differently than our edits did.
+    pub(crate) fn print(&self, rendered: &Rendered, linked: String) -> Result<String, Finding> {
+        if self.has_build_metadata || only_words_differ(rendered.built.source.tree.text(), &linked) {
+            return Ok(linked);
+        }
+        // The text goes through a pipe, so that no Secret is written to disk.
+        let resources = ("resources".into(), Value::List(vec!["/dev/stdin".into()]));
+        let scratch = stage::alone([vec![resources], self.sort_options.clone()].concat()).map_err(no_scratch);
+        let run = |directory: &Path| self.builder.kustomize.run(Job { directory, unrestricted: true, stdin: linked });
+        let output = scratch.and_then(|scratch| run(&scratch.target));
+        output
+            .and_then(|bytes| String::from_utf8(bytes).map_err(|_| "its output is not UTF-8".to_owned()))
+            .map_err(|why| self.subject.failed(&why))
+    }
+}
+
+/// Whether each changed line still ends in one plain word, which is not the name that a resource is sorted by.
+fn only_words_differ(before: &str, after: &str) -> bool {
+    let is_word = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-./".contains(&byte));
+    let is_harmless = |old: &str, new: &str| match (old.rsplit_once(' '), new.rsplit_once(' ')) {
+        (Some((head, old)), Some((new_head, new))) => {
+            let key = head.trim_start_matches([' ', '-']);
+            let is_whole_value = (key.is_empty() && head.ends_with('-')) || (key.ends_with(':') && !key.contains(' '));
+            head == new_head && head != "  name:" && is_whole_value && is_word(old) && is_word(new)
+        }
+        _ => false,
+    };
+    before.lines().count() == after.lines().count()
+        && before.lines().zip(after.lines()).all(|(old, new)| old == new || is_harmless(old, new))
+}

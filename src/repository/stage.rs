@@ -1,0 +1,82 @@
+//! Temporary kustomizations that stand in for one of the repository, which is never written to.
+
+use std::borrow::Cow;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::{fs, io};
+
+use super::checkout::{Checkout, relative};
+use super::scan::{Scan, folded, is_kustomization_field};
+use super::scratch::Scratch;
+use crate::krm::KUSTOMIZATION_NAMES;
+use crate::yaml::{self, Edits, Node, Syntax, Value};
+
+pub(super) type Fields = Vec<(Cow<'static, str>, Value)>;
+
+pub(super) fn list_of(text: &str) -> Value {
+    Value::List(vec![text.into()])
+}
+
+/// A copy of a node, with its aliases written out.
+pub(super) fn value_of(node: Node<'_>) -> Value {
+    Edits::default().evaluate(node)
+}
+
+/// A kustomization with only these fields.
+pub(super) fn alone(fields: Fields) -> io::Result<Scratch> {
+    Scratch::new(|root| write(root, fields).map(|()| root.to_owned()))
+}
+
+/// An overlay that includes a directory and adds these fields. kustomize's load restrictor can stay on.
+pub(super) fn wrapper(directory: &Path, scan: &Scan, mut fields: Fields) -> io::Result<Scratch> {
+    Scratch::new(|root| {
+        let way = relative(root, directory);
+        let way = way.to_str().ok_or(io::ErrorKind::InvalidFilename)?;
+        fields.push((if scan.is_component { "components" } else { "resources" }.into(), list_of(way)));
+        write(root, fields).map(|()| root.to_owned())
+    })
+}
+
+/// The directory with another kustomization file. That differs from an overlay: a prefix replaces the file's own, and a
+/// patch sees the names before it. All else is a symbolic link, at the place that it has in the repository.
+pub(super) fn mirror(checkout: &Checkout<'_>, directory: &Path, scan: &Scan, fields: Fields) -> io::Result<Scratch> {
+    let beside = fs::read_dir(directory)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    Scratch::new(|root| {
+        let mirrored = |path: &Path| path.strip_prefix(&checkout.root).map(|inner| root.join(inner));
+        let target = mirrored(directory).map_err(|_| io::ErrorKind::InvalidInput)?;
+        fs::create_dir_all(&target)?;
+        // The file comes first, so that it is never written through a link.
+        write(&target, fields)?;
+        for path in beside.iter().chain(&scan.outermost_paths).filter(|path| path.exists()) {
+            // The first step that leaves the way to the directory is linked, and so is all below it.
+            let Some(branch) = path.ancestors().take_while(|step| !directory.starts_with(step)).last() else {
+                continue;
+            };
+            let is_replaced = KUSTOMIZATION_NAMES.iter().any(|name| branch == directory.join(name));
+            if let Some(link) = mirrored(branch).ok().filter(|link| !is_replaced && link.symlink_metadata().is_err()) {
+                symlink(branch, link)?;
+            }
+        }
+        Ok(target)
+    })
+}
+
+/// A kustomization's fields. Those that kustomize does not have are dropped, as Flux drops them.
+pub(super) fn fields_of(root: Node<'_>) -> Fields {
+    let known = root.entries().filter(|(key, _)| is_kustomization_field(key));
+    known.map(|(key, value)| (key.to_owned().into(), value_of(value))).collect()
+}
+
+/// Appends to a list, and replaces any other field.
+pub(super) fn add(fields: &mut Fields, key: Cow<'static, str>, value: Value) {
+    let present = fields.iter_mut().find(|(found, _)| folded(found) == folded(&key));
+    match (present, value) {
+        (Some((_, Value::List(items))), Value::List(more)) => items.extend(more),
+        (Some((_, old)), value) => *old = value,
+        (None, value) => fields.push((key, value)),
+    }
+}
+
+fn write(directory: &Path, fields: Fields) -> io::Result<()> {
+    fs::write(directory.join(KUSTOMIZATION_NAMES[0]), yaml::document(&Value::Map(fields), Syntax::YAML))
+}

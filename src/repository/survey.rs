@@ -1,0 +1,113 @@
+//! Finds the builds that may be roots: kustomizations that no other includes, and unlisted files with deployers.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+use walkdir::{DirEntry, WalkDir};
+
+use super::build::Builder;
+use super::checkout::{Checkout, kustomization_in};
+use super::deployer;
+use super::plan::{Method, Plan};
+use super::scan::{Role, Scan};
+use crate::files::{self, MAX_INPUT};
+use crate::krm::{Input, Resource, Source};
+use crate::parallel;
+
+pub(super) struct Candidate {
+    pub(super) plan: Plan,
+    /// A build that reads all of these reaches the candidate.
+    pub(super) own_files: Vec<PathBuf>,
+    /// The files of resources that it includes.
+    pub(super) resource_files: Vec<PathBuf>,
+}
+
+impl Candidate {
+    fn kustomization(plan: Plan, scan: &Scan) -> Self {
+        let file = kustomization_in(&plan.directory).unwrap_or_default();
+        let own_files = vec![file.canonicalize().unwrap_or(file)];
+        Self { plan, own_files, resource_files: scan.files_for(Role::Resources).cloned().collect() }
+    }
+
+    pub(super) fn files(directory: PathBuf, files: Vec<PathBuf>) -> Self {
+        Self {
+            plan: Plan::new(directory, Method::Files(files.clone())),
+            resource_files: files.clone(),
+            own_files: files,
+        }
+    }
+}
+
+pub(super) fn candidates(builder: &Builder<'_>) -> Vec<Candidate> {
+    let checkout = &builder.checkout;
+    let as_it_is = |directory: &PathBuf| {
+        let plan = Plan::new(directory.clone(), Method::AsItIs);
+        let scan = builder.scan(&plan);
+        (Candidate::kustomization(plan, &scan), scan)
+    };
+    if kustomization_in(&checkout.directory).is_some() {
+        return vec![as_it_is(&checkout.directory).0];
+    }
+    let (directories, mut loose_files) = walk(checkout);
+    let scanned = parallel::jobs(&directories, as_it_is);
+    let listed: HashSet<&PathBuf> = scanned.iter().flat_map(|(_, scan)| scan.files.keys()).collect();
+    loose_files.retain(|file| !listed.contains(file));
+    let mut included: HashSet<PathBuf> = HashSet::default();
+    for (candidate, scan) in scanned.iter().filter(|(_, scan)| !scan.is_component) {
+        included
+            .extend(scan.files_for(Role::Kustomization).filter(|file| !candidate.own_files.contains(file)).cloned());
+    }
+    // The members of a cycle all include each other, and must still be reported.
+    let is_free = |(candidate, scan): &(Candidate, Scan)| {
+        !scan.is_component && (scan.is_cyclic || !included.contains(&candidate.own_files[0]))
+    };
+    let mut candidates: Vec<Candidate> = scanned.into_iter().filter(is_free).map(|(candidate, _)| candidate).collect();
+    candidates.extend(with_deployers(&loose_files, checkout));
+    candidates.sort_by(|one, other| one.plan.directory.cmp(&other.plan.directory));
+    candidates
+}
+
+/// The directories with a kustomization, and the manifests. No symbolic link is followed.
+fn walk(checkout: &Checkout<'_>) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let is_searched = |entry: &DirEntry| {
+        let holds_templates =
+            || entry.file_name() == "templates" && entry.path().with_file_name("Chart.yaml").is_file();
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        entry.depth() == 0 || !(is_hidden || holds_templates() || checkout.excludes(entry.path()))
+    };
+    let (mut directories, mut manifests) = (Vec::new(), Vec::new());
+    for entry in WalkDir::new(&checkout.directory).sort_by_file_name().into_iter().filter_entry(is_searched).flatten() {
+        let (kind, path) = (entry.file_type(), entry.into_path());
+        let is_manifest =
+            path.extension().is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending == *known));
+        if kind.is_dir() && kustomization_in(&path).is_some_and(|file| !checkout.excludes(&file)) {
+            directories.push(path);
+        } else if kind.is_file() && is_manifest {
+            manifests.push(path);
+        }
+    }
+    (directories, manifests)
+}
+
+fn with_deployers(files: &[PathBuf], checkout: &Checkout<'_>) -> Vec<Candidate> {
+    let holds_one = parallel::map(files, |file| {
+        let mut found = false;
+        visit_if_deploying(file, checkout, |resource| found |= deployer::is_deployer(resource));
+        found
+    });
+    let mut by_directory: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
+    for (file, _) in files.iter().zip(holds_one).filter(|(_, holds_one)| *holds_one) {
+        by_directory.entry(file.parent().unwrap_or(file)).or_default().push(file.clone());
+    }
+    by_directory.into_iter().map(|(directory, files)| Candidate::files(directory.to_owned(), files)).collect()
+}
+
+/// Visits the resources of a file that may hold a deployer. One that cannot be parsed is a template, or is reported
+/// by the build that lists it.
+pub(super) fn visit_if_deploying(file: &Path, checkout: &Checkout<'_>, visit: impl FnMut(&Resource<'_>)) {
+    let text = files::read_file(file, MAX_INPUT).and_then(files::decode).ok().filter(|text| deployer::may_be_in(text));
+    let source = text.and_then(|text| Source::parse(Some(checkout.display(file)), text.into()).ok());
+    let sources: Vec<Source> = source.into_iter().map(|source| Source { from_directory: true, ..source }).collect();
+    Input::read(&sources).iter().flat_map(|input| &input.resources).for_each(visit);
+}

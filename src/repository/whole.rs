@@ -1,0 +1,109 @@
+//! A whole repository as Flux or Argo CD will apply it: clusters of builds, and findings at their sources.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+use super::build::Builder;
+use super::graph::{Build, Graph};
+use super::locate::{Located, Trail, locate};
+use super::roots::{self, Root};
+use super::survey;
+use crate::content::suffix;
+use crate::fieldspec::Table;
+use crate::finding::{Code, Finding};
+use crate::krm::Source;
+use crate::parallel;
+
+pub(crate) struct Repository<'a> {
+    builder: &'a Builder<'a>,
+    builds: Vec<Build>,
+    roots: Vec<Root>,
+}
+
+impl<'a> Repository<'a> {
+    /// `table` knows which kinds have no namespace.
+    pub(crate) fn build(builder: &'a Builder<'a>, table: &'a Table) -> Result<Self, Finding> {
+        let checkout = &builder.checkout;
+        let candidates = survey::candidates(builder);
+        if candidates.is_empty() && !checkout.has_exclusions() {
+            let problem = "there is no kustomization, Flux Kustomization or Argo CD Application to build here";
+            let finding = Finding::new(Code::InvalidInput, checkout.place(&checkout.directory, None), problem);
+            return Err(finding.advise("To read plain manifests, use -f."));
+        }
+        let mut graph = Graph::new(builder, table);
+        let roots = roots::find(candidates, &mut graph, checkout);
+        Ok(Self { builder, builds: graph.builds, roots })
+    }
+
+    /// For each root, all that it reaches.
+    pub(crate) fn clusters(&self) -> impl Iterator<Item = Result<Vec<Source>, Finding>> {
+        self.roots.iter().map(|root| self.sources(root.builds.iter().copied()))
+    }
+
+    /// The builds of all clusters, each once.
+    pub(crate) fn all_sources(&self) -> Result<Vec<Source>, Finding> {
+        self.sources(self.used().into_iter())
+    }
+
+    /// Why some builds are missing.
+    pub(crate) fn gaps(&self) -> Vec<Finding> {
+        let builds = self.used().into_iter().map(|number| &self.builds[number]);
+        builds.flat_map(|build| build.result.as_ref().err().into_iter().chain(&build.findings)).cloned().collect()
+    }
+
+    fn used(&self) -> BTreeSet<usize> {
+        self.roots.iter().flat_map(|root| &root.builds).copied().collect()
+    }
+
+    fn sources(&self, numbers: impl Iterator<Item = usize>) -> Result<Vec<Source>, Finding> {
+        let built = numbers.filter_map(|number| self.builds[number].result.as_ref().ok());
+        built.map(|built| Source::parse(built.source.name.clone(), built.source.tree.text().into())).collect()
+    }
+
+    /// Moves findings to their sources, in the order of files and lines. Each group holds one finding, as the
+    /// builds that share it have worded it.
+    pub(crate) fn trace(&self, findings: Vec<Finding>) -> Vec<Vec<Finding>> {
+        let checkout = &self.builder.checkout;
+        let numbered = self.builds.iter().enumerate();
+        let numbers: HashMap<&str, usize> = numbered
+            .filter_map(|(number, build)| Some((build.result.as_ref().ok()?.source.name.as_deref()?, number)))
+            .collect();
+        let mut by_build: BTreeMap<Option<usize>, Vec<Finding>> = BTreeMap::new();
+        for finding in findings {
+            let number = finding.place.file.as_deref().and_then(|name| numbers.get(name)).copied();
+            by_build.entry(number).or_default().push(finding);
+        }
+        let located = parallel::consume(by_build.into_iter().collect(), |(number, findings)| {
+            match number.map(|number| &self.builds[number]) {
+                Some(Build { result: Ok(built), scan, manifest, subject, .. }) => {
+                    let trail = Trail { built, scan, manifest: manifest.as_deref(), fallback: &subject.place };
+                    locate(findings, &trail, checkout)
+                }
+                _ => findings.into_iter().map(|finding| Located { finding, file: None, resource: None }).collect(),
+            }
+        });
+        let mut groups: BTreeMap<_, Vec<Finding>> = BTreeMap::new();
+        for Located { finding, file, resource } in located.into_iter().flatten() {
+            if !file.is_some_and(|file| checkout.excludes(&file)) {
+                let place = &finding.place;
+                let unlocated = resource.is_none().then(|| (place.resource.clone(), place.field.clone()));
+                let key = (
+                    place.file.clone(),
+                    place.line,
+                    finding.code,
+                    without_suffix(&finding.message),
+                    resource,
+                    unlocated,
+                );
+                groups.entry(key).or_default().push(finding);
+            }
+        }
+        groups.into_values().collect()
+    }
+}
+
+/// Overlays give one object different hashes, which a message may quote at its end.
+fn without_suffix(message: &str) -> String {
+    suffix::stem(message.trim_end_matches('"')).to_owned()
+}
