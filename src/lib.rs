@@ -3,6 +3,7 @@
 
 mod analysis;
 mod cascade;
+mod baseline;
 mod check;
 mod checksum;
 pub mod cli;

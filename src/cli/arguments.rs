@@ -3,14 +3,17 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use globset::Glob;
 
+use crate::exclude::Exclusions;
 use crate::krm::names;
 
 const EXAMPLES: &str = "\
 Examples:
   kustomize build . | secretlink              Fix the references that kustomize missed
+  secretlink -k overlays/prod                 The same, also through prefixes and suffixes
   secretlink -c secretlink.yaml -f manifests  Generate Secrets and link them
-  secretlink check -f manifests               Find references that name nothing
+  secretlink check -k .                       Find references that name nothing, in a repository
   secretlink diff live.yaml new.yaml          Show what applying would really change
 
 Exit status: 0 success; 1 an error, a warning under --strict or check, or a
@@ -48,20 +51,35 @@ pub(super) struct Shared {
     /// Whether the configuration may name files outside its directory
     #[arg(long, global = true, value_enum, default_value = "LoadRestrictionsRootOnly", value_name = "MODE")]
     pub(super) load_restrictor: Restrictor,
+    /// Leave out the files and directories that match, as in .gitignore
+    #[arg(long, global = true, value_name = "GLOB", value_parser = Exclusions::pattern)]
+    pub(super) exclude: Vec<Glob>,
+    /// With -k: a flag to pass on to kustomize
+    #[arg(long, global = true, value_name = "FLAG", allow_hyphen_values = true, value_parser = build_option)]
+    pub(super) build_option: Vec<String>,
+    /// With -k: let kustomize fetch remote bases, files and charts
+    #[arg(long, global = true)]
+    pub(super) allow_remote: bool,
+    /// With -k: how long one run of kustomize may take
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "300", value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) build_timeout: u32,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct Inputs {
     /// A file or directory to read in place of standard input; `-` is standard input
     #[arg(short, long = "filename", value_name = "PATH")]
     pub(super) files: Vec<PathBuf>,
+    /// Have kustomize build a directory; check, refs and fieldspecs also take a whole repository
+    #[arg(short, long, value_name = "DIR")]
+    pub(super) kustomize: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Report references that name nothing, and other faults; change nothing
     #[command(
-        after_help = "Examples:\n  kustomize build . | secretlink check\n  secretlink check -f manifests --format sarif > secretlink.sarif"
+        after_help = "Examples:\n  kustomize build . | secretlink check\n  secretlink check -k . --baseline known.json --format sarif > secretlink.sarif"
     )]
     Check {
         #[command(flatten)]
@@ -69,6 +87,9 @@ pub(super) enum Command {
         /// Text always goes to standard error; JSON and SARIF go to standard output
         #[arg(long, value_enum, default_value = "text")]
         format: CheckFormat,
+        /// Leave out the findings that this earlier output of `--format json` holds
+        #[arg(long, value_name = "FILE")]
+        baseline: Option<PathBuf>,
     },
     /// Show who uses which Secret and ConfigMap
     #[command(after_help = "Example:\n  secretlink refs -f manifests --format mermaid")]
@@ -78,6 +99,9 @@ pub(super) enum Command {
         /// A tree, an array of uses, or a graph
         #[arg(long, value_enum, default_value = "text")]
         format: RefsFormat,
+        /// Keep only the objects whose names match; `*` stands for any text
+        #[arg(value_name = "PATTERN")]
+        patterns: Vec<String>,
     },
     /// List the fields that count as references; with -f, those that the manifests use
     #[command(after_help = "Example:\n  secretlink fieldspecs --format kustomize -f base > name-references.yaml")]
@@ -93,6 +117,9 @@ pub(super) enum Command {
         after_help = "Example:\n  kubectl get secrets,deployments -o yaml --show-managed-fields | secretlink diff - new.yaml"
     )]
     Diff {
+        /// Have kustomize build each side that is a directory, and link it
+        #[arg(short, long)]
+        kustomize: bool,
         /// An earlier render or a dump from a cluster: a file, a directory or `-`
         old: PathBuf,
         /// The manifests to apply: a file, a directory or `-`
@@ -143,6 +170,11 @@ pub(super) enum FieldspecsFormat {
 pub(super) enum DiffFormat {
     Text,
     Json,
+}
+
+fn build_option(text: &str) -> Result<String, &'static str> {
+    let redirects = text.starts_with("-o") || text.starts_with("--output");
+    if redirects { Err("secretlink must get kustomize's output; redirect its own") } else { Ok(text.to_owned()) }
 }
 
 fn namespace(text: &str) -> Result<String, &'static str> {

@@ -4,10 +4,12 @@ use super::arguments::{CheckFormat, DiffFormat, FieldspecsFormat, RefsFormat};
 use super::outcome::{Outcome, Status};
 use super::read::Settings;
 use crate::analysis::{self, Analysis, analyze, fails};
+use crate::baseline::Baseline;
 use crate::check::Mode;
 use crate::diff;
-use crate::finding::{Code, Finding, Severity};
-use crate::krm::{Input, Output};
+use crate::fieldspec::Catalog;
+use crate::finding::{Code, Finding, Place, Severity};
+use crate::krm::{Input, Output, Source};
 use crate::reference::find_references;
 use crate::report::{self, fieldspecs::Row, refs::Graph};
 use crate::setup::Setup;
@@ -18,21 +20,32 @@ pub(super) fn run<'s>(input: &Input<'s>, settings: &Settings<'_>, strict: bool) 
     let shows_results = host.shows_results();
     let outcome = settings.setup(input, host).and_then(|setup| {
         let (catalog, check_only) = (setup.catalog(&[input])?, setup.config.check_only);
-        // Under `checkOnly` it is still a filter: were it to print nothing, Helm or kustomize would drop every resource.
-        let Analysis { output, findings, .. } = if check_only {
-            analysis::check(input, &setup, &catalog)
-        } else {
-            analyze(input, &setup, &catalog, Mode::Run)
-        };
-        let failed = fails(&findings, strict || setup.config.strict || check_only);
+        let (Analysis { output, findings, .. }, failed) = filter(input, &setup, &catalog, strict);
         let mut outcome =
             respond(input, shows_results, (!failed).then_some(output), findings, Status::failure_if(failed));
-        outcome.findings.retain(|finding| {
-            check_only || finding.severity != Severity::Info || finding.code == Code::ImmutableReference
-        });
+        outcome.findings.retain(|finding| check_only || is_shown_in_a_run(finding));
         Ok(outcome)
     });
     outcome.unwrap_or_else(|error| respond(input, shows_results, None, vec![error.clone()], Status::of_error(&error)))
+}
+
+/// The default command's analysis, and whether that fails the run.
+pub(super) fn filter<'a>(
+    input: &'a Input<'a>,
+    setup: &'a Setup<'a>,
+    catalog: &'a Catalog<'a>,
+    strict: bool,
+) -> (Analysis<'a>, bool) {
+    // Under `checkOnly` it is still a filter: were it to print nothing, Helm or kustomize would drop every resource.
+    let check_only = setup.config.check_only;
+    let analysis =
+        if check_only { analysis::check(input, setup, catalog) } else { analyze(input, setup, catalog, Mode::Run) };
+    let failed = fails(&analysis.findings, strict || setup.config.strict || check_only);
+    (analysis, failed)
+}
+
+pub(super) fn is_shown_in_a_run(finding: &Finding) -> bool {
+    finding.severity != Severity::Info || finding.code == Code::ImmutableReference
 }
 
 /// Without `output`, a ResourceList comes back with its items unchanged, and any other form not at all.
@@ -59,16 +72,39 @@ fn respond<'a, 's: 'a>(
     }
 }
 
-pub(super) fn check<'s>(input: &Input<'s>, settings: &Settings<'_>, format: CheckFormat) -> Outcome<'s> {
+pub(super) fn check<'s>(
+    input: &Input<'s>,
+    settings: &Settings<'_>,
+    format: CheckFormat,
+    baseline: &Baseline,
+) -> Outcome<'s> {
     let host = settings.host(input);
     let shows_results = host.shows_results();
-    let judge = |setup: Setup<'_>| Ok(analysis::check(input, &setup, &setup.catalog(&[input])?).findings);
-    let (status, findings) = match settings.setup(input, host).and_then(judge) {
+    let judge = |setup: Setup<'_>| {
+        let mut findings = analysis::check(input, &setup, &setup.catalog(&[input])?).findings;
+        findings.retain(|finding| !baseline.holds(finding));
+        if input.sources.iter().any(Source::is_kustomization) {
+            let dangling = findings.iter_mut().filter(|finding| finding.code == Code::DanglingReference);
+            dangling.for_each(|finding| {
+                finding.advice.push("If a kustomization generates it, use -k in place of -f.".into())
+            });
+        }
+        Ok(findings)
+    };
+    match (report_check(settings.setup(input, host).and_then(judge), format), format) {
+        (Outcome { findings, status, .. }, CheckFormat::Text) => respond(input, shows_results, None, findings, status),
+        (outcome, _) => outcome,
+    }
+}
+
+/// An error is reported in the same format as the findings.
+pub(super) fn report_check(judged: Result<Vec<Finding>, Finding>, format: CheckFormat) -> Outcome<'static> {
+    let (status, findings) = match judged {
         Ok(findings) => (Status::failure_if(fails(&findings, true)), findings),
         Err(error) => (Status::of_error(&error), vec![error]),
     };
     match format {
-        CheckFormat::Text => respond(input, shows_results, None, findings, status),
+        CheckFormat::Text => Outcome { status, findings, ..Outcome::default() },
         CheckFormat::Json => Outcome::report(report::results::json(&findings), findings, status),
         CheckFormat::Sarif => Outcome::report(report::sarif::render(&findings), findings, status),
     }
@@ -78,20 +114,25 @@ pub(super) fn refs(
     input: &Input<'_>,
     settings: &Settings<'_>,
     format: RefsFormat,
+    patterns: &[String],
 ) -> Result<Outcome<'static>, Finding> {
     let setup = settings.setup(input, settings.host(input))?;
     let catalog = setup.catalog(&[input])?;
     let Analysis { objects, links, mut findings, .. } = analyze(input, &setup, &catalog, Mode::Inspect);
     findings.retain(|finding| finding.severity == Severity::Error);
-    let graph = Graph::new(&objects, &links);
-    let stdout = match format {
-        _ if !findings.is_empty() => String::new(),
+    let failed = !findings.is_empty();
+    let stdout = if failed { String::new() } else { render_refs(Graph::new(&objects, &links), format, patterns) };
+    Ok(Outcome { status: Status::failure_if(failed), findings, ..Outcome::printing(stdout) }
+        .noting_skipped(&setup.findings))
+}
+
+pub(super) fn render_refs(mut graph: Graph<'_>, format: RefsFormat, patterns: &[String]) -> String {
+    graph.keep_matching(patterns);
+    match format {
         RefsFormat::Text => graph.tree(),
         RefsFormat::Json => graph.json(),
         RefsFormat::Mermaid => graph.mermaid(),
-    };
-    let status = Status::failure_if(!findings.is_empty());
-    Ok(Outcome { status, findings, ..Outcome::printing(stdout) }.noting_skipped(&setup.findings))
+    }
 }
 
 /// With `narrow` it lists only what the input uses, and otherwise the whole table.
@@ -125,7 +166,13 @@ pub(super) fn diff(
 ) -> Result<Outcome<'static>, Finding> {
     let setup = settings.setup(new, settings.host(new))?;
     let catalog = setup.catalog(&[old, new])?;
-    let (changes, findings) = diff::diff(&old.resources, &new.resources, &catalog, setup.config.default_namespace());
+    let (changes, mut findings) =
+        diff::diff(&old.resources, &new.resources, &catalog, setup.config.default_namespace());
+    for source in old.sources.iter().chain(new.sources).filter(|source| source.is_kustomization()) {
+        let problem = "this kustomization is not built, so its generators and patches are not compared";
+        let finding = Finding::new(Code::NotBuilt, Place::file(source.name.as_deref(), None), problem);
+        findings.push(finding.with_severity(Severity::Warning).advise("Use diff -k."));
+    }
     let (stdout, styled) = match format {
         DiffFormat::Text => (report::changes::text(&changes), true),
         DiffFormat::Json => (report::changes::json(&changes), false),

@@ -1,6 +1,7 @@
 //! Arguments, files and exit status.
 
 mod arguments;
+mod builds;
 mod commands;
 mod outcome;
 mod read;
@@ -16,6 +17,7 @@ use crate::config;
 use crate::finding::Finding;
 use crate::krm::Input;
 use arguments::Arguments;
+use builds::Builds;
 use outcome::{Outcome, Status};
 use read::Settings;
 use request::{Request, Task};
@@ -37,22 +39,38 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(request: &Request) -> Result<ExitCode, Finding> {
-    let mut settings = Settings::read(&request.options)?;
-    let sources = read::sources(&request.input, &mut settings.findings)?;
+    let (mut settings, exclusions) = (Settings::read(&request.options)?, &request.exclusions);
+    let sources = read::sources(&request.input, exclusions, &mut settings.findings)?;
+    let old_sources = match &request.task {
+        Task::Diff { old, .. } if request.building.is_none() => {
+            read::sources(std::slice::from_ref(old), exclusions, &mut settings.findings)?
+        }
+        _ => Vec::new(),
+    };
+    let settings = &settings;
     let input = Input::read(&sources)?;
-    let outcome = match &request.task {
-        Task::Run { strict } => commands::run(&input, &settings, *strict),
-        Task::Check(format) => commands::check(&input, &settings, *format),
-        Task::Refs(format) => commands::refs(&input, &settings, *format)?,
-        Task::Fieldspecs(format) => commands::fieldspecs(&input, &settings, *format, !request.input.is_empty())?,
-        Task::Diff { old, format } => {
-            let old_sources = read::sources(std::slice::from_ref(old), &mut settings.findings)?;
+    let builds = request.building.as_ref().map(|building| Builds { building, exclusions, settings });
+    let outcome = match (&request.task, builds) {
+        (Task::Run { strict }, None) => commands::run(&input, settings, *strict),
+        (Task::Run { strict }, Some(builds)) => builds.run(*strict)?,
+        (Task::Check { format, baseline }, None) => {
+            commands::check(&input, settings, *format, &read::baseline(baseline.as_deref())?)
+        }
+        (Task::Check { format, baseline }, Some(builds)) => {
+            builds.check(*format, &read::baseline(baseline.as_deref())?)
+        }
+        (Task::Refs { format, patterns }, None) => commands::refs(&input, settings, *format, patterns)?,
+        (Task::Refs { format, patterns }, Some(builds)) => builds.refs(*format, patterns)?,
+        (Task::Fieldspecs(format), None) => commands::fieldspecs(&input, settings, *format, !request.input.is_empty())?,
+        (Task::Fieldspecs(format), Some(builds)) => builds.fieldspecs(*format)?,
+        (Task::Diff { format, .. }, None) => {
             // Under `diff` the status 1 means a difference, so every error gives 2.
-            commands::diff(&Input::read(&old_sources)?, &input, &settings, *format)
+            commands::diff(&Input::read(&old_sources)?, &input, settings, *format)
                 .unwrap_or_else(|error| Outcome::refusal(Status::Unusable, error))
         }
-        Task::Schema => Outcome::printing(config::json_schema()),
-        Task::Completions(shell) => {
+        (Task::Diff { old, format }, Some(builds)) => builds.diff(old, *format),
+        (Task::Schema, _) => Outcome::printing(config::json_schema()),
+        (Task::Completions(shell), _) => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "secretlink", &mut script);
             Outcome::printing(String::from_utf8_lossy(&script).into_owned())

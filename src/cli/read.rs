@@ -4,7 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::request::{Options, is_stdin};
+use crate::baseline::Baseline;
 use crate::config::ConfigFile;
+use crate::exclude::Exclusions;
 use crate::files::{self, MAX_INPUT, Root, Search, Unreadable};
 use crate::finding::Finding;
 use crate::host::Host;
@@ -30,18 +32,27 @@ fn bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
 }
 
 /// Reads files, directories and `-`, which share one limit. What is passed over goes into `findings`.
-pub(super) fn sources(paths: &[PathBuf], findings: &mut Vec<Finding>) -> Result<Vec<Source>, Finding> {
+pub(super) fn sources(
+    paths: &[PathBuf],
+    exclusions: &Exclusions,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Source>, Finding> {
     let mut search = Search::default();
     paths.iter().filter(|path| !is_stdin(path) && !path.is_dir()).for_each(|file| search.pass_over(file));
     let mut listed = Vec::new();
-    for path in paths {
+    for path in paths.iter().filter(|path| is_stdin(path) || !exclusions.cover_named(path)) {
         if is_stdin(path) || !path.is_dir() {
             listed.push((path.clone(), false));
             continue;
         }
-        let listing = search
+        let mut listing = search
             .manifests_in(path)
             .map_err(|(path, problem)| Source::unreadable(name(&path).as_deref(), &problem))?;
+        for found in [&mut listing.files, &mut listing.irregular] {
+            found.retain(|file| {
+                !exclusions.cover(file.strip_prefix(path).unwrap_or(file)) && !exclusions.cover_named(file)
+            });
+        }
         listed.extend(listing.files.into_iter().map(|file| (file, true)));
         findings.extend(listing.irregular.iter().map(|file| Source::irregular(&file.display().to_string())));
     }
@@ -57,6 +68,11 @@ pub(super) fn sources(paths: &[PathBuf], findings: &mut Vec<Finding>) -> Result<
         return texts.into_iter().map(parse).collect();
     }
     parallel::consume(texts, parse).into_iter().collect()
+}
+
+pub(super) fn baseline(path: Option<&Path>) -> Result<Baseline, Finding> {
+    let Some(path) = path else { return Ok(Baseline::default()) };
+    Baseline::read(&Source::parse(name(path), bytes(path, MAX_INPUT)?)?)
 }
 
 /// The command line's options, with the configuration file that they name.

@@ -1,11 +1,15 @@
 //! Checks the arguments against each other, and resolves them once into what a command needs.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::CommandFactory;
 
-use super::arguments::{Arguments, CheckFormat, Command, DiffFormat, FieldspecsFormat, RefsFormat, Restrictor};
-use crate::suggest;
+use super::arguments::{
+    Arguments, CheckFormat, Command, DiffFormat, FieldspecsFormat, Inputs, RefsFormat, Restrictor, Shared,
+};
+use crate::exclude::Exclusions;
+use crate::{repository, suggest};
 
 /// kustomize sets this for a legacy exec plugin, whose configuration is a temporary copy.
 const PLUGIN_ROOT: &str = "KUSTOMIZE_PLUGIN_CONFIG_ROOT";
@@ -16,7 +20,16 @@ pub(super) struct Request {
     pub(super) input: Vec<PathBuf>,
     /// Whether the input is standard input only because the user named nothing else.
     pub(super) defaults_to_stdin: bool,
+    /// Set under `-k`, where `input` is empty.
+    pub(super) building: Option<Building>,
+    pub(super) exclusions: Exclusions,
     pub(super) options: Options,
+}
+
+pub(super) struct Building {
+    /// Under `diff` this is NEW, which need not be a directory.
+    pub(super) directory: PathBuf,
+    pub(super) options: repository::Options,
 }
 
 pub(super) enum Task {
@@ -24,8 +37,14 @@ pub(super) enum Task {
     Run {
         strict: bool,
     },
-    Check(CheckFormat),
-    Refs(RefsFormat),
+    Check {
+        format: CheckFormat,
+        baseline: Option<PathBuf>,
+    },
+    Refs {
+        format: RefsFormat,
+        patterns: Vec<String>,
+    },
     Fieldspecs(FieldspecsFormat),
     Diff {
         old: PathBuf,
@@ -56,20 +75,32 @@ impl Request {
         if let Some(command) = positional_config.as_deref().and_then(mistyped_command) {
             return Err(format!("there is no such configuration or command; did you mean '{command}'?"));
         }
-        let mut input = inputs.files;
-        let (task, more_input) = match command {
-            None => (Task::Run { strict }, Vec::new()),
-            Some(Command::Check { inputs, format }) => (Task::Check(format), inputs.files),
+        let (task, more) = match command {
+            None => (Task::Run { strict }, Inputs::default()),
+            Some(Command::Check { inputs, format, baseline }) => (Task::Check { format, baseline }, inputs),
             Some(_) if strict => return Err("--strict belongs to the default command".to_owned()),
-            Some(Command::Refs { inputs, format }) => (Task::Refs(format), inputs.files),
-            Some(Command::Fieldspecs { inputs, format }) => (Task::Fieldspecs(format), inputs.files),
-            Some(Command::Diff { old, new, format }) if input.is_empty() => (Task::Diff { old, format }, vec![new]),
-            Some(Command::Diff { .. }) => return Err("diff takes OLD and NEW, not --filename".to_owned()),
-            Some(Command::Schema) => (Task::Schema, Vec::new()),
-            Some(Command::Completions { shell }) => (Task::Completions(shell), Vec::new()),
+            Some(Command::Refs { inputs, format, patterns }) => (Task::Refs { format, patterns }, inputs),
+            Some(Command::Fieldspecs { inputs, format }) => (Task::Fieldspecs(format), inputs),
+            Some(Command::Diff { .. }) if !inputs.files.is_empty() || inputs.kustomize.is_some() => {
+                return Err("diff takes OLD and NEW, not --filename or -k DIR".to_owned());
+            }
+            Some(Command::Diff { old, new, format, kustomize: true }) => {
+                (Task::Diff { old, format }, Inputs { files: Vec::new(), kustomize: Some(new) })
+            }
+            Some(Command::Diff { old, new, format, .. }) => {
+                (Task::Diff { old, format }, Inputs { files: vec![new], kustomize: None })
+            }
+            Some(Command::Schema) => (Task::Schema, Inputs::default()),
+            Some(Command::Completions { shell }) => (Task::Completions(shell), Inputs::default()),
         };
-        input.extend(more_input);
-        let defaults_to_stdin = input.is_empty() && matches!(task, Task::Run { .. } | Task::Check(_) | Task::Refs(_));
+        let mut input = [inputs.files, more.files].concat();
+        let building = Building::resolve(inputs.kustomize.into_iter().chain(more.kustomize).collect(), &shared)?;
+        if building.is_some() && !input.is_empty() {
+            return Err("give the input with -f or with -k, not with both".to_owned());
+        }
+        let exclusions = Exclusions::new(&shared.exclude).map_err(|error| error.to_string())?;
+        let reads_resources = matches!(task, Task::Run { .. } | Task::Check { .. } | Task::Refs { .. });
+        let defaults_to_stdin = input.is_empty() && building.is_none() && reads_resources;
         if defaults_to_stdin {
             input.push("-".into());
         }
@@ -82,11 +113,34 @@ impl Request {
             namespace: shared.namespace,
             restricted: shared.load_restrictor == Restrictor::RootOnly,
         };
-        let old = if let Task::Diff { old, .. } = &task { Some(old) } else { None };
-        if input.iter().chain(old).chain(&options.config).filter(|path| is_stdin(path)).count() > 1 {
+        let other = match &task {
+            Task::Diff { old, .. } => Some(old),
+            Task::Check { baseline, .. } => baseline.as_ref(),
+            _ => None,
+        };
+        let built = building.as_ref().map(|building| &building.directory);
+        if input.iter().chain(other).chain(built).chain(&options.config).filter(|path| is_stdin(path)).count() > 1 {
             return Err("standard input can be read only once; name the other input by its path".to_owned());
         }
-        Ok(Self { task, input, defaults_to_stdin, options })
+        Ok(Self { task, input, defaults_to_stdin, building, exclusions, options })
+    }
+}
+
+impl Building {
+    /// `directories` are the values of `-k`.
+    fn resolve(mut directories: Vec<PathBuf>, shared: &Shared) -> Result<Option<Self>, String> {
+        let options = repository::Options {
+            flags: shared.build_option.clone(),
+            allow_remote: shared.allow_remote,
+            timeout: Duration::from_secs(shared.build_timeout.into()),
+        };
+        match directories.pop() {
+            _ if !directories.is_empty() => Err("give -k once".to_owned()),
+            None if options.allow_remote || !options.flags.is_empty() => {
+                Err("--build-option and --allow-remote need -k".to_owned())
+            }
+            directory => Ok(directory.map(|directory| Self { directory, options })),
+        }
     }
 }
 

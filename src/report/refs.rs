@@ -1,12 +1,13 @@
 //! `secretlink refs`: who uses which Secret and ConfigMap, and which rule says so.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use serde::Serialize;
 
 use super::escape::visible;
-use crate::fieldspec::{Action, Format, Tier};
+use crate::content::suffix;
+use crate::fieldspec::{Action, Format, Tier, glob};
 use crate::finding::{self, ResourceRef};
 use crate::krm::names;
 use crate::object::Store;
@@ -19,14 +20,14 @@ struct Identity<'a> {
     namespace: Option<&'a str>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum State {
     Present,
     Supplied,
     Missing,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Use<'a> {
     resource_ref: ResourceRef,
@@ -103,11 +104,30 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn by_target(&self) -> BTreeMap<Identity<'a>, (State, Vec<&Use<'a>>)> {
+    /// One graph for several inputs. What they share is listed once.
+    pub(crate) fn merged(graphs: impl Iterator<Item = Self>) -> Self {
+        let (mut uses, mut objects) = (BTreeSet::new(), Vec::new());
+        for graph in graphs {
+            uses.extend(graph.uses);
+            objects.extend(graph.objects);
+        }
+        Self { uses: uses.into_iter().collect(), objects }
+    }
+
+    /// Keeps the objects whose name, with or without its suffix, matches a pattern. No pattern keeps all.
+    pub(crate) fn keep_matching(&mut self, patterns: &[String]) {
+        let fits = |name: &str, pattern: &String| glob(pattern, name) || glob(pattern, suffix::stem(name));
+        let matches = |name: &str| patterns.is_empty() || patterns.iter().any(|pattern| fits(name, pattern));
+        self.uses.retain(|one| matches(one.listed.0.name));
+        self.objects.retain(|object| matches(object.name));
+    }
+
+    /// One object can be present in one input of a merged graph and missing in another.
+    fn by_target(&self) -> BTreeMap<(Identity<'a>, State), Vec<&Use<'a>>> {
         let mut targets: BTreeMap<_, _> =
-            self.objects.iter().map(|object| (*object, (State::Present, Vec::new()))).collect();
+            self.objects.iter().map(|object| ((*object, State::Present), Vec::new())).collect();
         for one in &self.uses {
-            targets.entry(one.listed.0).or_insert((one.listed.1, Vec::new())).1.push(one);
+            targets.entry(one.listed).or_default().push(one);
         }
         targets
     }
@@ -118,7 +138,7 @@ impl<'a> Graph<'a> {
 
     pub(crate) fn tree(&self) -> String {
         let mut out = String::new();
-        for (target, (state, uses)) in self.by_target() {
+        for ((target, state), uses) in self.by_target() {
             let _ = writeln!(
                 out,
                 "{}{}",
@@ -140,7 +160,7 @@ impl<'a> Graph<'a> {
     pub(crate) fn mermaid(&self) -> String {
         let (mut nodes, mut edges) = (String::new(), String::new());
         let mut referrers: BTreeMap<&ResourceRef, usize> = BTreeMap::new();
-        for (number, (target, (state, uses))) in self.by_target().into_iter().enumerate() {
+        for (number, ((target, state), uses)) in self.by_target().into_iter().enumerate() {
             let _ = writeln!(nodes, "  t{number}([\"{}\"])", mermaid_text(&(target.label() + state.remark())));
             for one in uses {
                 let next = referrers.len();
