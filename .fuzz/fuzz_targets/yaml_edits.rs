@@ -5,11 +5,15 @@
 mod model;
 
 use model::Model;
-use secretlink::yaml::{Edits, Tree};
+use secretlink::yaml::{Edits, Tree, Trial};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(tree) = Tree::parse(text.to_owned()) else { return };
     assert_eq!(Edits::default().apply(&tree), text);
+    // An edit can remove the very form that kept kustomize's reading from applying to the rest.
+    if Trial::with_fast_path(text).is_yaml_1_2 {
+        return;
+    }
     // As in the product, only documents that are maps are edited.
     for seed in 0..4 {
         let (mut edits, mut rng) = (Edits::default(), fastrand::Rng::with_seed(seed + text.len() as u64));

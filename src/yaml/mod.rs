@@ -1,6 +1,7 @@
 //! Text to tree, and edits to text. Knows nothing of Kubernetes.
 
 mod aliases;
+mod comparison;
 mod de;
 mod edit;
 mod emit;
@@ -17,6 +18,8 @@ mod splice;
 mod tree;
 mod value;
 
+#[doc(hidden)]
+pub use comparison::Trial;
 pub(crate) use de::{OneOrMany, deserialize};
 pub use edit::Edits;
 pub(crate) use emit::{Syntax, document, inline_text};

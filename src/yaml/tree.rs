@@ -6,7 +6,7 @@ use super::aliases::Aliases;
 use super::emit::Syntax;
 use super::index::Index;
 use super::layout::Layout;
-use super::parse::parse;
+use super::parse::{Outcome, Route, parse};
 use super::raw::{Mark, Nodes, Style};
 
 /// Why a text could not be read. It never quotes the text, which may hold secrets.
@@ -35,8 +35,8 @@ impl Tree {
         if u32::try_from(text.len()).is_err() {
             return Err(ParseError { line: 1, problem: "the text passes the limit of 4 GiB".to_owned() });
         }
-        let (parsed, layout) = parse(&text);
-        let measured = parsed.and_then(|nodes| Ok((Aliases::measure(&nodes)?, nodes)));
+        let Outcome { nodes, layout, .. } = parse(&text, Route::Fast);
+        let measured = nodes.and_then(|nodes| Ok((Aliases::measure(&nodes)?, nodes)));
         let (aliases, nodes) = measured.map_err(|fault| ParseError {
             line: line_in(&layout.line_starts(), fault.offset),
             problem: fault.problem,

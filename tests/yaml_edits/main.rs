@@ -3,6 +3,7 @@
 
 mod dialect;
 mod documents;
+mod fast_path;
 mod model;
 
 use fastrand::Rng;

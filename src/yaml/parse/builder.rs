@@ -37,6 +37,9 @@ struct Open {
     column: usize,
     /// A list whose dashes stand in the column of its key.
     is_flush: bool,
+    /// One bit for each hash of a key so far, and how many keys were the first with their hash.
+    key_hashes: u64,
+    distinct_keys: u32,
 }
 
 pub(super) struct Builder<'t> {
@@ -93,7 +96,7 @@ impl<'t> Builder<'t> {
     }
 
     /// Closes the indented collections that a token in this column lies outside of.
-    #[inline]
+    #[inline(always)]
     pub(super) fn dedent(&mut self, column: usize, continues_list: bool) -> Parsed {
         while let Some(open) = self.open.last()
             && open.column + usize::from(open.is_flush && !continues_list) > column
@@ -105,7 +108,7 @@ impl<'t> Builder<'t> {
     }
 
     /// Makes room for a list item or map entry that starts at `at`, in the open collection or in a new one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_entry(&mut self, kind: Kind, at: usize, column: usize) -> Parsed {
         self.dedent(column, kind == Kind::List)?;
         let aligned = self.open.last().filter(|open| open.column == column).map(|open| open.kind);
@@ -125,14 +128,14 @@ impl<'t> Builder<'t> {
         self.open.last().is_some_and(|open| open.kind == Kind::Map && open.column == column && open.children % 2 == 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn fill_slot(&mut self) {
         if let Slot::Open(at) = self.slot {
             self.omitted(at);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_entry(&mut self) {
         self.fill_slot();
         if self.open.last().is_some_and(|open| open.kind == Kind::Map && open.children % 2 == 1) {
@@ -144,14 +147,14 @@ impl<'t> Builder<'t> {
         self.open_at(kind, style, at, 0, false)
     }
 
-    #[inline]
+    #[inline(always)]
     fn open_at(&mut self, kind: Kind, style: Style, at: usize, column: usize, is_flush: bool) -> Parsed {
         if self.open.len() >= MAX_DEPTH {
             return Err(Fault::too_deep(at));
         }
         let id = self.nodes.raw.len() as u32;
         self.push(Raw::new(at..at, kind, style, 0));
-        self.open.push(Open { id, children: 0, kind, column, is_flush });
+        self.open.push(Open { id, children: 0, kind, column, is_flush, key_hashes: 0, distinct_keys: 0 });
         Ok(())
     }
 
@@ -159,7 +162,7 @@ impl<'t> Builder<'t> {
         self.close(self.end)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn close(&mut self, end: usize) -> Parsed {
         let Some(open) = self.open.pop() else { return Ok(()) };
         let size = self.nodes.raw.len() as u32 - open.id;
@@ -169,7 +172,7 @@ impl<'t> Builder<'t> {
             raw.mark(Mark::Large);
             self.nodes.large.push(open.id);
         }
-        if open.kind == Kind::Map {
+        if open.kind == Kind::Map && open.distinct_keys * 2 != open.children {
             keys::check(self.text, &mut self.nodes, open.id)?;
         }
         Ok(())
@@ -182,6 +185,7 @@ impl<'t> Builder<'t> {
     }
 
     /// Adds a null whose empty span lies behind the indicator, anchor and tag that stand in for it.
+    #[cold]
     pub(super) fn omitted(&mut self, indicator_end: usize) {
         let at = self.pending.as_ref().map_or(indicator_end, |properties| properties.end);
         self.push(Raw::new(at..at, Kind::Scalar, Style::Omitted, 0));
@@ -198,6 +202,24 @@ impl<'t> Builder<'t> {
     pub(super) fn scalar(&mut self, scalar: Scanned) {
         let link = scalar.decoded.map_or(0, |value| self.keep(value));
         self.push(Raw::new(scalar.span, Kind::Scalar, scalar.style, link));
+    }
+
+    /// Adds a plain scalar of one line.
+    #[inline(always)]
+    pub(super) fn plain(&mut self, span: Range<usize>) {
+        self.push(Raw::new(span, Kind::Scalar, Style::Plain, 0));
+    }
+
+    /// Adds such a scalar as a key other than `<<`. A map needs no check if all its keys are added in this way and
+    /// differ in a cheap hash.
+    #[inline(always)]
+    pub(super) fn plain_key(&mut self, span: Range<usize>) {
+        if let (Some(map), [first, .., last]) = (self.open.last_mut(), &self.text.as_bytes()[span.clone()]) {
+            let bit = 1 << ((span.len() * 11 + usize::from(*first) * 5 + usize::from(*last)) % 64);
+            map.distinct_keys += u32::from(map.key_hashes & bit == 0);
+            map.key_hashes |= bit;
+        }
+        self.plain(span);
     }
 
     fn alias(&mut self, span: Range<usize>) -> Parsed {
@@ -220,7 +242,7 @@ impl<'t> Builder<'t> {
         self.nodes.decoded.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, raw: Raw) {
         if let Some(parent) = self.open.last_mut() {
             parent.children += 1;

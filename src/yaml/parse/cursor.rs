@@ -10,6 +10,7 @@ pub(super) enum Dialect {
     Yaml12,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Cursor<'t> {
     pub(super) layout: Layout<'t>,
     pub(super) dialect: Dialect,

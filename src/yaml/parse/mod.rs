@@ -6,6 +6,7 @@
 mod block_scalar;
 mod builder;
 mod cursor;
+mod fast;
 mod flow;
 mod general;
 mod keys;
@@ -22,45 +23,75 @@ use self::cursor::{Cursor, Dialect};
 use super::layout::{BOM, Layout, UNICODE_BREAKS};
 use super::raw::{Fault, Nodes, Parsed};
 
-/// The nodes or the fault, and the layout that their offsets are to be read with.
-pub(super) fn parse(text: &str) -> (Parsed<Nodes>, Layout<'_>) {
+/// Only tests and the benchmark go without the fast path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Route {
+    Fast,
+    General,
+}
+
+pub(super) struct Outcome<'t> {
+    pub(super) nodes: Parsed<Nodes>,
+    /// What the offsets of the nodes or the fault are to be read with.
+    pub(super) layout: Layout<'t>,
+    pub(super) fast_bytes: usize,
+    pub(super) is_yaml_1_2: bool,
+}
+
+pub(super) fn parse(text: &str, route: Route) -> Outcome<'_> {
     let holds = |wanted: &&str| memchr::memmem::find(text.as_bytes(), wanted.as_bytes()).is_some();
     // kubectl reads JSON as JSON, where these characters end no line.
     let unicode_breaks = !text.is_ascii() && UNICODE_BREAKS.iter().any(holds) && json_values(text).is_none();
     let layout = Layout { text, unicode_breaks };
-    if let Some(at) = memchr::memchr(0, text.as_bytes()) {
-        return (Err(Fault::syntax(at, "a NUL character stands here; save the file as UTF-8")), layout);
-    }
-    let whole = std::iter::once(0..text.len());
-    let fault = match read(layout, Dialect::Kustomize, whole.clone()) {
-        Ok(nodes) => return (Ok(nodes), layout),
-        Err(fault) => fault,
-    };
+    let whole = 0..text.len();
+    let whole = std::slice::from_ref(&whole);
+
+    let mut first = attempt(layout, Dialect::Kustomize, route, whole);
+    let Err(fault) = &mut first.nodes else { return first };
     if let Some(values) = json_values(text).filter(|values| values.len() > 1) {
-        return (read(layout, Dialect::Kustomize, values), layout);
+        return attempt(layout, Dialect::Kustomize, route, &values);
     }
-    let narrow = Layout { text, unicode_breaks: false };
-    match read(narrow, Dialect::Yaml12, whole) {
-        Ok(nodes) => (Ok(nodes), narrow),
-        Err(_) => (Err(with_template_hint(fault, layout)), layout),
+    if text[layout.line_start(fault.offset)..layout.line_end(fault.offset)].contains("{{") {
+        fault.problem.push_str("; if this is a template, render it first");
     }
+    let second = attempt(Layout { text, unicode_breaks: false }, Dialect::Yaml12, route, whole);
+    if second.nodes.is_ok() { second } else { first }
 }
 
 /// Reads each part of the text as a stream of documents.
-fn read(layout: Layout<'_>, dialect: Dialect, parts: impl IntoIterator<Item = Range<usize>>) -> Parsed<Nodes> {
+fn attempt<'t>(layout: Layout<'t>, dialect: Dialect, route: Route, parts: &[Range<usize>]) -> Outcome<'t> {
     let mut builder = Builder::new(layout.text);
-    for part in parts {
-        let mut cursor = Cursor::new(Layout { text: &layout.text[..part.end], ..layout }, dialect, part.start);
-        loop {
-            cursor.skip_gap();
-            if cursor.at == part.end {
-                break;
-            }
-            general::token(&mut cursor, &mut builder)?;
-        }
-        builder.end_document()?;
+    let fast_bytes = parts.iter().try_fold(0, |sum, part| {
+        let cursor = Cursor::new(Layout { text: &layout.text[..part.end], ..layout }, dialect, part.start);
+        documents(cursor, &mut builder, route).map(|fast_bytes| sum + fast_bytes)
+    });
+    Outcome {
+        fast_bytes: *fast_bytes.as_ref().unwrap_or(&0),
+        nodes: fast_bytes.map(|_| builder.finish()),
+        layout,
+        is_yaml_1_2: dialect == Dialect::Yaml12,
     }
-    Ok(builder.finish())
+}
+
+/// Reads to the end, and counts the bytes that the fast path takes.
+fn documents<'t>(mut cursor: Cursor<'t>, builder: &mut Builder<'t>, route: Route) -> Parsed<usize> {
+    if let Some(length) = memchr::memchr(0, &cursor.layout.text.as_bytes()[cursor.at..]) {
+        return Err(Fault::syntax(cursor.at + length, "a NUL character stands here; save the file as UTF-8"));
+    }
+    let mut fast_bytes = 0;
+    loop {
+        cursor.skip_gap();
+        if route == Route::Fast && fast::applies(&cursor) {
+            let start = cursor.at;
+            fast::lines(&mut cursor, builder)?;
+            fast_bytes += cursor.at - start;
+        }
+        if cursor.at == cursor.layout.text.len() {
+            builder.end_document()?;
+            return Ok(fast_bytes);
+        }
+        general::token(&mut cursor, builder)?;
+    }
 }
 
 /// The values of a text that is JSON. Several may follow each other with no `---`, as jq prints them.
@@ -75,11 +106,4 @@ fn json_values(text: &str) -> Option<Vec<Range<usize>>> {
         start = end;
     }
     Some(parts)
-}
-
-fn with_template_hint(mut fault: Box<Fault>, layout: Layout<'_>) -> Box<Fault> {
-    if layout.text[layout.line_start(fault.offset)..layout.line_end(fault.offset)].contains("{{") {
-        fault.problem.push_str("; if this is a template, render it first");
-    }
-    fault
 }

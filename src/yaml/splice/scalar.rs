@@ -42,8 +42,19 @@ impl<'t> Splicer<'_, 't> {
         }
     }
 
-    fn starts_line(&self, at: usize) -> bool {
-        self.layout.past_spaces(self.layout.line_start(at)) == at
+    fn needs_space_before(&self, old: Node<'t>, new: &str) -> bool {
+        let start = span(old).start;
+        match self.layout.byte(start) {
+            // Unlike a block scalar's header, a quote may not stand in the column of its key.
+            b'|' | b'>' if old.raw().style == Style::Block => {
+                new.starts_with('"') && self.layout.past_spaces(self.layout.line_start(start)) == start
+            }
+            // In `&a:b` only the colon ends the anchor's name.
+            b':' | b'?' => {
+                self.text[..start].ends_with(|last: char| last.is_ascii_alphanumeric() || "-_".contains(last))
+            }
+            _ => false,
+        }
     }
 
     fn ends_text(&self, node: Node<'t>) -> bool {
@@ -66,9 +77,7 @@ impl<'t> Splicer<'_, 't> {
             }
             _ => writer.double_quoted(text),
         }
-        // Unlike a block scalar's header, a quote may not stand in the column of its key.
-        let start = span(node).start;
-        if node.raw().style == Style::Block && writer.out.starts_with('"') && self.starts_line(start) {
+        if self.needs_space_before(node, &writer.out) {
             writer.out.insert(0, ' ');
         }
         self.replace(span(node), node.id, writer.out);
