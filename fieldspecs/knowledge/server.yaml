@@ -9,7 +9,7 @@
 #   immutable      an update at or below these is refused, except at or below mutable
 #   addOnly        immutable, but a value may be added; growsOnly: a quantity may be raised
 #   hasParts       maps that managedFields tracks by key, so an empty entry there owns nothing inside
-#   restarts       a change here restarts containers; holdsRollout: with one of these, none does
+#   restarts       a change at or below these restarts containers; holdsRollout: with one of these, none does
 #   ifStored       the entry holds only for a stored object with these values
 #   shown          values that are no secrets, so the text output may print them; shownNumbers: only as numbers
 - listKeys:
@@ -27,6 +27,8 @@
   - "**/resourceFieldRef/divisor"
   shown:
   - "**/containers|initContainers/image|imagePullPolicy"
+  - spec/image|imageName|baseImage
+  - spec/*/image
   shownNumbers: ["**/replicas|*Replicas|port|*Port|*Seconds|*Limit|*Threshold"]
   hasParts: ["**/metadata", "**/metadata/labels|annotations", "**/resources|securityContext|strategy|updateStrategy", data]
 
@@ -238,3 +240,36 @@
     spec/rules/matches/path/type: PathPrefix
     spec/rules/matches/path/value: /
     spec/rules/matches/headers|queryParams|method/type: Exact
+
+# Workloads whose operators build the pod template from fields of their own. Where a kind embeds a template, that is
+# under `podTemplates` in the operator's file.
+- of: {group: monitoring.coreos.com, kind: [Prometheus, PrometheusAgent, Alertmanager, ThanosRuler]}
+  shown: [spec/version|tag|sha, spec/thanos/version|tag|sha|baseImage]
+  holdsRollout: {spec/paused: true, spec/updateStrategy/type: OnDelete, spec/replicas: 0}
+  restarts:
+  - spec/image|baseImage|version|tag|sha|imagePullPolicy|imagePullSecrets
+  - spec/podMetadata|containers|initContainers|volumes|volumeMounts|secrets|configMaps|resources|securityContext
+  - spec/affinity|nodeSelector|tolerations|topologySpreadConstraints|priorityClassName|schedulerName
+  - spec/serviceAccountName|automountServiceAccountToken|enableServiceLinks|terminationGracePeriodSeconds
+  - spec/hostAliases|hostNetwork|hostUsers|dnsConfig|dnsPolicy
+  - spec/additionalArgs|enableFeatures|logLevel|logFormat|listenLocal|portName|externalUrl|routePrefix|retention
+- of: {group: monitoring.coreos.com, kind: [Prometheus, PrometheusAgent]}
+  restarts:
+  - spec/thanos|query|retentionSize|walCompression|disableCompaction|reloadStrategy
+  - spec/enableAdminAPI|enableOTLPReceiver|enableRemoteWriteReceiver
+- of: {group: monitoring.coreos.com, kind: Alertmanager}
+  restarts:
+  - spec/additionalPeers|forceEnableClusterMode|limits
+  - spec/clusterAdvertiseAddress|clusterGossipInterval|clusterLabel|clusterPeerTimeout|clusterPushpullInterval
+- of: {group: monitoring.coreos.com, kind: ThanosRuler}
+  restarts:
+  - spec/queryEndpoints|queryConfig|alertmanagersUrl|alertmanagersConfig|objectStorageConfig*|tracingConfig*
+  - spec/alertRelabelConfig*|alertDropLabels|alertQueryUrl|labels|evaluationInterval|externalPrefix
+- of: {group: postgresql.cnpg.io, kind: Cluster}
+  restarts: [spec/imageName|resources|env|envFrom]
+- of: {group: "*.k8s.elastic.co"}
+  shown: [spec/version]
+  restarts: [spec/image|version]
+- of: {group: kafka.strimzi.io, kind: [Kafka, KafkaConnect, KafkaMirrorMaker2, KafkaBridge]}
+  shown: [spec/version, spec/kafka/version]
+  restarts: [spec/image|version|resources, spec/kafka/image|version|resources]

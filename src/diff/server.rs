@@ -66,8 +66,14 @@ impl Server {
         )
     }
 
+    /// Whether one of the facts' lists holds this very path.
     fn lists(&self, list: fn(&Facts) -> &Vec<Pattern>, keys: &[&str]) -> bool {
         self.0.iter().flat_map(|facts| list(facts)).any(|pattern| pattern.matches(keys))
+    }
+
+    /// Whether one of the facts' lists holds this path or one above it.
+    fn covers(&self, list: fn(&Facts) -> &Vec<Pattern>, keys: &[&str]) -> bool {
+        self.0.iter().flat_map(|facts| list(facts)).any(|pattern| pattern.covers(keys))
     }
 
     /// Later facts are the more specific.
@@ -120,11 +126,8 @@ impl Server {
     }
 
     pub(super) fn is_immutable(&self, keys: &[&str], added: bool) -> bool {
-        let covers = |list: fn(&Facts) -> &Vec<Pattern>| {
-            self.0.iter().flat_map(|facts| list(facts)).any(|pattern| pattern.covers(keys))
-        };
         let may_add = added && self.lists(|facts| &facts.add_only, keys);
-        covers(|facts| &facts.immutable) && !covers(|facts| &facts.mutable) && !may_add
+        self.covers(|facts| &facts.immutable, keys) && !self.covers(|facts| &facts.mutable, keys) && !may_add
     }
 
     pub(super) fn grows_only(&self, keys: &[&str]) -> bool {
@@ -140,7 +143,7 @@ impl Server {
     }
 
     pub(super) fn restarts(&self, keys: &[&str]) -> bool {
-        self.lists(|facts| &facts.restarts, keys)
+        self.covers(|facts| &facts.restarts, keys)
     }
 
     pub(super) fn runs_pods(&self) -> bool {

@@ -24,6 +24,7 @@ mod packages;
 mod paths;
 mod properties;
 mod released;
+mod restarts;
 mod results;
 mod support;
 mod table;
