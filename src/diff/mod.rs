@@ -1,6 +1,7 @@
 //! What applying new manifests would really change, worked out offline.
 
 mod compare;
+mod encrypted;
 mod generations;
 mod normal;
 mod owned;
@@ -100,8 +101,11 @@ pub(crate) fn diff<'a>(
         let pair = |earlier| Pair { old: earlier, new: resource, is_dump: old.is_dump, catalog, names: &names };
         let change = match (old.get(identity), generations.predecessor(identity)) {
             (Some(earlier), _) => pair(earlier).update(&mut findings),
-            (None, Some(earlier)) => Some(pair(earlier).rotation()),
-            (None, None) => Some(Change::new(Action::Create, resource)),
+            (None, Some(earlier)) => Some(pair(earlier).rotation(&mut findings)),
+            (None, None) => {
+                findings.extend(encrypted::env_warning(resource));
+                Some(Change::new(Action::Create, resource))
+            }
         };
         (change, findings)
     });

@@ -6,6 +6,8 @@ use crate::content::{self, Kind, decode_base64, encode_base64};
 use crate::krm::{Resource, annotation};
 use crate::yaml::{Node, Scalar};
 
+/// The fields that hold a Secret's or ConfigMap's keys in the normal form.
+pub(super) const CONTENT: [&str; 2] = ["data", "binaryData"];
 const METADATA: [&str; 4] = ["labels", "annotations", "finalizers", "ownerReferences"];
 
 pub(super) fn json(node: Node<'_>) -> Value {
@@ -75,16 +77,4 @@ fn normalize_keys(object: &mut Map<String, Value>, kind: Kind) {
         "data".to_owned(),
         entries.filter(|(key, _)| !(is_token && content::TOKEN_KEYS.contains(&&**key))).collect(),
     );
-}
-
-/// Leaves only the keys to compare.
-pub(super) fn blank_values(object: &mut Value) {
-    for field in ["data", "binaryData"] {
-        object
-            .get_mut(field)
-            .and_then(Value::as_object_mut)
-            .into_iter()
-            .flat_map(Map::values_mut)
-            .for_each(|value| *value = "".into());
-    }
 }

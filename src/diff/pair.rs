@@ -5,10 +5,10 @@ use serde_json::Value;
 
 use super::owned::{Evidence, Owned};
 use super::server::Server;
-use super::{Action, Change, Field, FieldChange, compare, normal};
+use super::{Action, Change, Field, FieldChange, compare, encrypted, normal};
 use crate::content::Kind;
 use crate::fieldspec::Catalog;
-use crate::finding::{Code, Finding, Severity};
+use crate::finding::{Code, Finding};
 use crate::krm::Resource;
 
 pub(super) struct Pair<'a> {
@@ -25,16 +25,7 @@ impl Pair<'_> {
         if self.old.node.is_written_like(self.new.node) {
             return None;
         }
-        let (mut old, mut new) = (normal::of(self.old), normal::of(self.new));
-        if self.old.is_encrypted() != self.new.is_encrypted() {
-            [&mut old, &mut new].into_iter().for_each(normal::blank_values);
-            let finding = Finding::new(
-                Code::Encrypted,
-                self.new.own_place(),
-                "is encrypted on one side, so only its keys are compared",
-            );
-            findings.push(finding.with_severity(Severity::Warning).advise("Decrypt it first to compare the values."));
-        }
+        let (old, new) = encrypted::comparable(self.old, self.new, findings);
         let evidence = if self.is_dump { Evidence::of(self.old, &new) } else { Evidence::Render };
         // Applying an empty ServiceAccount leaves no record, and nothing to remove.
         let has_fields =
@@ -82,11 +73,11 @@ impl Pair<'_> {
             && !server.holds_rollout(new, (self.is_dump && !removes_beside_template).then_some(old))
     }
 
-    pub(super) fn rotation(&self) -> Change {
-        let (old, new) = (normal::of(self.old), normal::of(self.new));
+    pub(super) fn rotation(&self, findings: &mut Vec<Finding>) -> Change {
+        let (old, new) = encrypted::comparable(self.old, self.new, findings);
         // The new object inherits nothing, so every key counts. Metadata that the cluster added does not.
         let mut carried = if self.is_dump { new.clone() } else { old.clone() };
-        for field in ["data", "binaryData"] {
+        for field in normal::CONTENT {
             carried[field] = old[field].clone();
         }
         let mut fields =
