@@ -70,6 +70,7 @@ codes! {
     DuplicateKey "duplicate-key" Warning "A map has the same key twice",
     RemovalsUnknown "removals-unknown" Warning "The dump does not tell removals from defaults",
     KeyStaysLive "key-stays-live" Warning "Applying does not remove a key that was written as stringData",
+    NotRestarted "not-restarted" Warning "A workload uses a changed object and will not restart",
     NotExported "not-exported" Warning "kustomize's format cannot express a fieldspec",
     ImmutableReference "immutable-reference" Info "A hashed name stands where updates are refused",
     Unused "unused" Info "Nothing refers to a hashed object",

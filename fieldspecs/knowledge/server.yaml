@@ -10,6 +10,9 @@
 #   addOnly        immutable, but a value may be added; growsOnly: a quantity may be raised
 #   hasParts       maps that managedFields tracks by key, so an empty entry there owns nothing inside
 #   restarts       a change at or below these restarts containers; holdsRollout: with one of these, none does
+#   readsAtStart   pods read the objects that are named at or below these as they start, as in a template that restarts
+#   needsNoRestart except here; idle: with one of these values, no pod goes on running
+#   podMetadata    where a kind without a template states its pods' annotations
 #   ifStored       the entry holds only for a stored object with these values
 #   shown          values that are no secrets, so the text output may print them; shownNumbers: only as numbers
 - listKeys:
@@ -30,6 +33,8 @@
   - spec/image|imageName|baseImage
   - spec/*/image
   shownNumbers: ["**/replicas|*Replicas|port|*Port|*Seconds|*Limit|*Threshold"]
+  needsNoRestart: ["**/imagePullSecrets", '**/annotations/*.reloader.stakater.com\/reload']
+  idle: [[spec/replicas, 0]]
   hasParts: ["**/metadata", "**/metadata/labels|annotations", "**/resources|securityContext|strategy|updateStrategy", data]
 
 - of:
@@ -125,6 +130,8 @@
   defaults: {spec/enableServiceLinks: true, spec/priority: 0, spec/preemptionPolicy: PreemptLowerPriority,
              spec/serviceAccountName|serviceAccount: default}
   restarts: [spec/containers/image]
+  readsAtStart: [spec]
+  idle: [[spec/restartPolicy, Never], [spec/restartPolicy, OnFailure]]
   addOnly: [spec/tolerations|activeDeadlineSeconds]
   runsPods: true
   injectedItems: {spec/tolerations: {key: node.kubernetes.io/*, effect: NoExecute}}
@@ -149,6 +156,7 @@
   quantities: [spec/limits/*/*]
   derived: [{path: spec/limits/defaultRequest, from: default}, {path: spec/limits/default, from: max}]
 - of: {group: core, kind: ReplicationController}
+  readsAtStart: [spec/template]
   defaults: {spec/replicas: 1}
 
 - of: {group: apps, kind: [Deployment, StatefulSet, DaemonSet, ReplicaSet]}
@@ -156,6 +164,8 @@
   defaults: {spec/replicas: 1, spec/revisionHistoryLimit: 10, spec/strategy|updateStrategy/type: RollingUpdate}
   immutable: [spec/selector]
   holdsRollout: {spec/paused: true, spec/updateStrategy/type: OnDelete, spec/replicas: 0}
+- of: {group: apps, kind: ReplicaSet}
+  readsAtStart: [spec/template]
 - of: {group: apps, kind: Deployment}
   defaults: {spec/progressDeadlineSeconds: 600, spec/strategy/rollingUpdate/maxSurge|maxUnavailable: 25%}
 - of: {group: apps, kind: DaemonSet}
@@ -245,6 +255,9 @@
 # under `podTemplates` in the operator's file.
 - of: {group: monitoring.coreos.com, kind: [Prometheus, PrometheusAgent, Alertmanager, ThanosRuler]}
   shown: [spec/version|tag|sha, spec/thanos/version|tag|sha|baseImage]
+  podMetadata: [spec/podMetadata]
+  # The operator or its sidecar reloads what the other fields name.
+  readsAtStart: [spec/containers|initContainers|volumes]
   holdsRollout: {spec/paused: true, spec/updateStrategy/type: OnDelete, spec/replicas: 0}
   restarts:
   - spec/image|baseImage|version|tag|sha|imagePullPolicy|imagePullSecrets
@@ -254,6 +267,7 @@
   - spec/hostAliases|hostNetwork|hostUsers|dnsConfig|dnsPolicy
   - spec/additionalArgs|enableFeatures|logLevel|logFormat|listenLocal|portName|externalUrl|routePrefix|retention
 - of: {group: monitoring.coreos.com, kind: [Prometheus, PrometheusAgent]}
+  readsAtStart: [spec/secrets|configMaps|thanos]
   restarts:
   - spec/thanos|query|retentionSize|walCompression|disableCompaction|reloadStrategy
   - spec/enableAdminAPI|enableOTLPReceiver|enableRemoteWriteReceiver
@@ -262,11 +276,13 @@
   - spec/additionalPeers|forceEnableClusterMode|limits
   - spec/clusterAdvertiseAddress|clusterGossipInterval|clusterLabel|clusterPeerTimeout|clusterPushpullInterval
 - of: {group: monitoring.coreos.com, kind: ThanosRuler}
+  readsAtStart: [spec/queryConfig|alertmanagersConfig|objectStorageConfig|tracingConfig|alertRelabelConfigs]
   restarts:
   - spec/queryEndpoints|queryConfig|alertmanagersUrl|alertmanagersConfig|objectStorageConfig*|tracingConfig*
   - spec/alertRelabelConfig*|alertDropLabels|alertQueryUrl|labels|evaluationInterval|externalPrefix
 - of: {group: postgresql.cnpg.io, kind: Cluster}
   restarts: [spec/imageName|resources|env|envFrom]
+  readsAtStart: [spec/env|envFrom]
 - of: {group: "*.k8s.elastic.co"}
   shown: [spec/version]
   restarts: [spec/image|version]

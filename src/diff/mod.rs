@@ -7,8 +7,10 @@ mod normal;
 mod owned;
 mod pair;
 mod quantity;
+mod restarters;
 mod server;
 mod side;
+mod stale;
 
 use serde::Serialize;
 
@@ -110,8 +112,9 @@ pub(crate) fn diff<'a>(
         (change, findings)
     });
     let (changes, findings): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
+    let findings = findings.into_iter().flatten().chain(stale::findings(&old, &new, &changes, catalog)).collect();
     let deletions = generations
         .deletions()
         .map(|resource| Change { superseded: old.is_dump, ..Change::new(Action::Delete, resource) });
-    (changes.into_iter().flatten().chain(deletions).collect(), findings.into_iter().flatten().collect())
+    (changes.into_iter().flatten().chain(deletions).collect(), findings)
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::fieldspec::{Pattern, Selector, glob, parse_embedded};
+use crate::yaml::Node;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -31,6 +32,10 @@ struct Facts {
     restarts: Vec<Pattern>,
     runs_pods: bool,
     holds_rollout: Map<String, Value>,
+    reads_at_start: Vec<Pattern>,
+    needs_no_restart: Vec<Pattern>,
+    idle: Vec<(String, Value)>,
+    pod_metadata: Vec<Pattern>,
 }
 
 /// A default that depends on a sibling.
@@ -150,11 +155,32 @@ impl Server {
         self.0.iter().any(|facts| facts.runs_pods)
     }
 
-    /// `kept` gives what NEW does not state.
     pub(super) fn holds_rollout(&self, new: &Value, kept: Option<&Value>) -> bool {
         let mut conditions = self.0.iter().flat_map(|facts| &facts.holds_rollout);
-        conditions.any(|(path, wanted)| at(new, path).or_else(|| at(kept?, path)) == Some(wanted))
+        conditions.any(|(path, wanted)| once_applied(new, kept, path) == Some(wanted))
     }
+
+    pub(super) fn is_idle(&self, new: &Value, kept: Option<&Value>) -> bool {
+        let mut conditions = self.0.iter().flat_map(|facts| &facts.idle);
+        conditions.any(|(path, wanted)| once_applied(new, kept, path) == Some(wanted))
+    }
+
+    pub(super) fn reads_at_start(&self, keys: &[&str]) -> bool {
+        self.covers(|facts| &facts.reads_at_start, keys)
+    }
+
+    pub(super) fn needs_no_restart(&self, keys: &[&str]) -> bool {
+        self.covers(|facts| &facts.needs_no_restart, keys)
+    }
+
+    pub(super) fn pod_metadata<'t>(&self, root: Node<'t>) -> impl Iterator<Item = Node<'t>> {
+        self.0.iter().flat_map(|facts| &facts.pod_metadata).flat_map(move |path| path.select(root))
+    }
+}
+
+/// A field's value after NEW is applied. `kept` is the stored object, which gives what NEW does not state.
+fn once_applied<'a>(new: &'a Value, kept: Option<&'a Value>, path: &str) -> Option<&'a Value> {
+    at(new, path).or_else(|| at(kept?, path))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use foldhash::HashMap;
 
 use super::escape::visible;
-use crate::finding::{Finding, Place, Severity};
+use crate::finding::{Code, Finding, Place, Severity};
 
 /// How many further places of one cause are listed.
 const REPEATS_SHOWN: usize = 10;
@@ -48,8 +48,10 @@ pub(crate) fn render<'a>(findings: impl Iterator<Item = &'a Finding>) -> String 
             visible(&headline(first))
         );
         let places = location(&first.place).map(|location| format!("--> {location}")).into_iter();
-        let places = places.chain(repeats.iter().take(REPEATS_SHOWN).map(|repeat| also(&repeat.place)));
-        let more = repeats.len().saturating_sub(REPEATS_SHOWN);
+        // Each of these workloads needs a restart, and no other format lists them.
+        let shown = if first.code == Code::NotRestarted { repeats.len() } else { REPEATS_SHOWN };
+        let places = places.chain(repeats.iter().take(shown).map(|repeat| also(&repeat.place)));
+        let more = repeats.len().saturating_sub(shown);
         for line in places.chain((more > 0).then(|| format!("and {more} more"))) {
             let _ = writeln!(out, "  {dim}{}{dim:#}", visible(&line));
         }

@@ -57,3 +57,102 @@ fn the_bookkeeping_of_an_encrypted_env_file_is_no_content() {
     let run = diff(&own("1"), &own("2"), "text");
     assert!(run.out.contains("data.sops_age_key") && run.err.is_empty(), "{}", run.err);
 }
+
+fn changed(object: &Value) -> Value {
+    with(object.clone(), json!({"data": {"A": "Mg=="}}))
+}
+
+/// Whether `diff` warns when the object's value changes and the other resources stay as they are.
+fn warns(object: &Value, others: &[Value]) -> bool {
+    let side = |object: Value| dump(&[&[object], others].concat());
+    diff(&side(object.clone()), &side(changed(object)), "text").codes().contains(&"not-restarted")
+}
+
+#[test]
+fn each_workload_that_keeps_old_values_is_named() {
+    let workloads: Vec<_> = (0..20).map(|number| deployment(&format!("shop/web-{number}-a"), "login")).collect();
+    let bystanders = [deployment("blog/far", "login"), deployment("shop/other", "other")];
+    let side = |object| dump(&[&[object], &workloads[..], &bystanders].concat());
+    let run = diff(&side(secret("shop/login")), &side(changed(&secret("shop/login"))), "json");
+    assert!(workloads.iter().all(|workload| run.err.matches(name(workload)).count() == 1), "{}", run.err);
+    assert!(run.err.contains("Secret shop/login") && !run.err.contains("far") && !run.err.contains("other"));
+}
+
+#[test]
+fn only_pods_that_go_on_running_keep_old_values() {
+    let (login, web) = (secret("login"), deployment("web", "login"));
+    let template = json!({"spec": {"template": {"spec": pod_spec("login")}}});
+    let pod = resource("Pod", "web", json!({"spec": pod_spec("login")}));
+    let pulls = yaml("{spec: {template: {spec: {imagePullSecrets: [{name: login}]}}}}");
+    for (workload, expected) in [
+        (resource("apps/v1 StatefulSet", "web", template.clone()), true),
+        (resource("argoproj.io/v1alpha1 Rollout", "web", template.clone()), true),
+        (resource("apps/v1 ReplicaSet", "web", template.clone()), true),
+        (pod.clone(), true),
+        (prometheus("Prometheus", "{secrets: [login]}"), true),
+        (prometheus("ThanosRuler", "{objectStorageConfig: {name: login, key: A}}"), true),
+        (prometheus("Alertmanager", "{configSecret: login, secrets: [login]}"), false),
+        (with(pod, yaml("{spec: {restartPolicy: Never}}")), false),
+        (with(web.clone(), yaml("{spec: {replicas: 0}}")), false),
+        (resource("batch/v1 Job", "once", template.clone()), false),
+        (resource("batch/v1 CronJob", "daily", json!({"spec": {"jobTemplate": template}})), false),
+        (resource("apps/v1 Deployment", "web", pulls), false),
+        (resource("networking.k8s.io/v1 Ingress", "web", yaml("{spec: {tls: [{secretName: login}]}}")), false),
+    ] {
+        assert_eq!(warns(&login, std::slice::from_ref(&workload)), expected, "{workload}");
+    }
+    assert!(warns(&with(login.clone(), json!({"sops": {"mac": "ENC[1]"}})), std::slice::from_ref(&web)));
+    assert!(warns(&with(login.clone(), json!({"immutable": true})), std::slice::from_ref(&web)));
+
+    let codes = |old: &[Value], new: &[Value]| diff(&dump(old), &dump(new), "text").codes().join(" ");
+    let old = [login.clone(), web.clone()];
+    let rolled = with(web.clone(), yaml("{spec: {template: {metadata: {annotations: {a: b}}}}}"));
+    assert_eq!(codes(&old, &[changed(&login), rolled.clone()]), "");
+    assert_eq!(codes(&old, &[changed(&login), with(rolled, yaml("{spec: {paused: true}}"))]), "not-restarted");
+    assert_eq!(codes(&old, &[annotated(login.clone(), "a", "b"), web.clone()]), "");
+    assert_eq!(codes(&old, &[changed(&login)]), "", "it is deleted");
+    assert_eq!(codes(&old[..1], &[changed(&login), web]), "", "it is created");
+}
+
+#[test]
+fn a_dump_shows_workloads_that_the_manifests_lack() {
+    let owned = with(deployment("owned", "login"), yaml("{metadata: {ownerReferences: [{controller: true}]}}"));
+    let live =
+        [secret("login"), deployment("web", "login"), owned].map(|item| with(item, yaml("{metadata: {uid: a}}")));
+    let run = diff(&dump(&live), &dump(&[changed(&secret("login"))]), "text");
+    assert!(run.err.contains("Deployment web will not restart") && !run.err.contains("owned"), "{}", run.err);
+}
+
+#[test]
+fn what_reloader_watches_gets_no_warning() {
+    let annotations =
+        |text: &str| json!({"metadata": {"annotations": yaml(&text.replace('@', "reloader.stakater.com"))}});
+    for (on_workload, on_pods, on_object, watched) in [
+        ("{@/auto: 'true'}", "{}", "{}", true),
+        ("{secret.@/auto: 'True'}", "{}", "{}", true),
+        ("{}", "{@/auto: 'true'}", "{}", true),
+        ("{secret.@/reload: 'other, login'}", "{}", "{}", true),
+        ("{}", "{secret.@/reload: 'log.*'}", "{}", true),
+        ("{@/search: 'true'}", "{}", "{@/match: 'true'}", true),
+        ("{@/search: 'true'}", "{}", "{}", false),
+        ("{configmap.@/auto: 'true', configmap.@/reload: login}", "{}", "{}", false),
+        ("{secret.@/reload: 'log,(,ogin'}", "{}", "{}", false),
+        ("{@/auto: 'false'}", "{@/auto: 'true'}", "{}", false),
+        ("{@/auto: 'true', secrets.exclude.@/reload: 'a, login'}", "{}", "{}", false),
+        ("{@/auto: 'true'}", "{}", "{@/ignore: 'true'}", false),
+    ] {
+        let web = with(deployment("web", "login"), json!({"spec": {"template": annotations(on_pods)}}));
+        let (login, web) = (with(secret("login"), annotations(on_object)), with(web, annotations(on_workload)));
+        assert_eq!(!warns(&login, &[web]), watched, "{on_workload} {on_pods} {on_object}");
+    }
+    let (login, auto) = (secret("login"), annotations("{@/auto: 'true'}"));
+    let mut reloader = deployment("tools/reloader", "other");
+    *at(&mut reloader, "spec/template/spec/containers[]/args[]") = "--auto-reload-all=true".into();
+    assert!(!warns(&login, &[deployment("web", "login"), reloader]));
+    let operated =
+        with(prometheus("Prometheus", "{secrets: [login]}"), json!({"spec": {"podMetadata": auto["metadata"]}}));
+    assert!(!warns(&login, &[operated]));
+    let mut only_mounts = with(deployment("web", "login"), auto);
+    *at(&mut only_mounts, "spec/template/spec/containers[]/envFrom") = json!([]);
+    assert!(warns(&login, &[only_mounts]), "Reloader does not look at azureFile");
+}

@@ -1,0 +1,134 @@
+//! Whether a controller such as Reloader restarts a workload. The facts are in `fieldspecs/knowledge/restarters.yaml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use regex_lite::Regex;
+use serde::Deserialize;
+
+use crate::fieldspec::{Pattern, Selector, parse_embedded};
+use crate::krm::{Resource, names};
+use crate::yaml::Node;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Facts {
+    kinds: BTreeMap<String, KindFacts>,
+    search: String,
+    r#match: String,
+    ignore: String,
+    watch_all: Flag,
+    overlooks: Pattern,
+    leaves_alone: Selector,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct KindFacts {
+    all: Vec<String>,
+    named: String,
+    excluded: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Flag {
+    path: Pattern,
+    values: Vec<String>,
+}
+
+static FACTS: LazyLock<Vec<Facts>> =
+    LazyLock::new(|| parse_embedded(include_str!(concat!(env!("OUT_DIR"), "/restarters.json"))));
+
+pub(super) struct Restarter {
+    facts: &'static Facts,
+    /// Its own workload is in the input, with the argument that makes it watch everything.
+    watches_all: bool,
+}
+
+/// What an object's own annotations tell a restarter.
+#[derive(Clone, Copy)]
+pub(super) struct Marks {
+    matched: bool,
+    ignored: bool,
+}
+
+/// What one workload asks a restarter to watch among the objects of one kind.
+pub(super) struct Watch<'a> {
+    facts: &'static Facts,
+    all: bool,
+    searches: bool,
+    names: HashSet<&'a str>,
+    patterns: Vec<Regex>,
+    excluded: HashSet<&'a str>,
+}
+
+fn is_true(annotations: Node<'_>, key: &str) -> bool {
+    annotations.text_at(key) == Some("true")
+}
+
+fn entries<'a>(annotations: Option<Node<'a>>, key: &str) -> impl Iterator<Item = &'a str> {
+    annotations
+        .and_then(|annotations| annotations.text_at(key))
+        .into_iter()
+        .flat_map(|list| list.split(','))
+        .map(str::trim)
+}
+
+impl Restarter {
+    pub(super) fn all<'a>(resources: impl Iterator<Item = &'a Resource<'a>> + Clone) -> Vec<Self> {
+        let restarter = |facts: &'static Facts| {
+            let Flag { path, values } = &facts.watch_all;
+            let mut arguments =
+                resources.clone().flat_map(|resource| path.select(resource.node)).filter_map(Node::text);
+            Self { facts, watches_all: arguments.any(|argument| values.iter().any(|value| value == argument)) }
+        };
+        FACTS.iter().map(restarter).collect()
+    }
+
+    pub(super) fn marks(&self, annotations: Option<Node<'_>>) -> Marks {
+        let has = |key: &str| annotations.is_some_and(|annotations| is_true(annotations, key));
+        Marks { matched: has(&self.facts.r#match), ignored: has(&self.facts.ignore) }
+    }
+
+    /// `on_pods` are the annotations that the workload gives its pods.
+    pub(super) fn watch<'a>(&self, workload: &Resource<'a>, on_pods: &[Node<'a>], kind: &str) -> Option<Watch<'a>> {
+        let facts = self.facts;
+        let keys = facts.kinds.get(kind).filter(|_| !facts.leaves_alone.selects(workload.group(), workload.kind))?;
+        let asks = |annotations: &Node<'a>| {
+            keys.all.iter().chain([&keys.named, &facts.search]).any(|key| annotations.get(key).is_some())
+        };
+        let annotations = workload.annotations.into_iter().chain(on_pods.iter().copied()).find(asks);
+        let switches: Vec<&str> = keys.all.iter().filter_map(|key| annotations?.text_at(key)).collect();
+        // These are the spellings that Go reads as true.
+        let is_on = |switch: &&str| ["1", "t", "T", "true", "True", "TRUE"].contains(switch);
+        let (names, patterns): (HashSet<_>, HashSet<_>) =
+            entries(annotations, &keys.named).partition(|entry| names::is_name(entry));
+        Some(Watch {
+            facts,
+            all: switches.iter().any(is_on) || (switches.is_empty() && self.watches_all),
+            searches: annotations.is_some_and(|annotations| is_true(annotations, &facts.search)),
+            names,
+            patterns: patterns.iter().filter_map(|pattern| Regex::new(&format!("^{pattern}$")).ok()).collect(),
+            excluded: entries(workload.annotations, &keys.excluded).collect(),
+        })
+    }
+}
+
+impl Watch<'_> {
+    /// Whether a change restarts the workload, which uses the object at these keys.
+    pub(super) fn covers(&self, name: &str, marks: Marks, keys: &[&str]) -> bool {
+        let is_found = (self.all || (self.searches && marks.matched)) && !self.facts.overlooks.covers(keys);
+        let is_named = || self.names.contains(name) || self.patterns.iter().any(|pattern| pattern.is_match(name));
+        !marks.ignored && !self.excluded.contains(name) && (is_found || is_named())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_embedded_facts_load() {
+        assert!(!super::FACTS.is_empty());
+    }
+}

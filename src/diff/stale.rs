@@ -1,0 +1,148 @@
+//! Finds the workloads that use a changed Secret or ConfigMap, and whose pods will go on with the old values.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+use super::restarters::{Marks, Restarter};
+use super::server::Server;
+use super::side::Side;
+use super::{Action, Change, normal};
+use crate::content::Kind;
+use crate::fieldspec::{self, Catalog};
+use crate::finding::{self, Code, Finding};
+use crate::krm::Resource;
+use crate::reference::{Reference, find_references};
+use crate::yaml::{Node, NodeKey};
+
+/// A Secret or ConfigMap as a reference finds it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Name<'a> {
+    kind: &'a str,
+    namespace: &'a str,
+    name: &'a str,
+}
+
+/// An object that keeps its name and gets other content.
+struct Changed<'a> {
+    name: Name<'a>,
+    /// Its own manifest, or that of the resource that a controller makes it from.
+    manifest: &'a Resource<'a>,
+    annotations: Option<Node<'a>>,
+}
+
+struct Search<'a> {
+    catalog: &'a Catalog<'a>,
+    restarters: Vec<Restarter>,
+    /// Each changed object's label, and its marks for each restarter.
+    changed: HashMap<Name<'a>, (String, Vec<Marks>)>,
+}
+
+/// `changes` has an entry for each resource of NEW.
+pub(super) fn findings<'a>(
+    old: &Side<'a>,
+    new: &Side<'a>,
+    changes: &[Option<Change>],
+    catalog: &'a Catalog<'a>,
+) -> Vec<Finding> {
+    let changed = changed_objects(new, changes);
+    if changed.is_empty() {
+        return Vec::new();
+    }
+    // Of the resources that go on running, each with its state in the cluster if OLD is a dump.
+    let mut running: HashMap<NodeKey, Option<&Resource<'a>>> = HashMap::default();
+    for ((identity, resource), change) in new.resources.iter().zip(changes) {
+        if change.as_ref().is_none_or(|change| change.action == Action::Update && !change.restarts) {
+            running.insert(resource.node.key(), old.get(identity).filter(|_| old.is_dump));
+        }
+    }
+    // A dump also holds workloads that NEW does not mention. A pod or ReplicaSet is left to its owner.
+    let in_cluster = if old.is_dump { old.all } else { &[] };
+    for (identity, resource) in old.resources.iter().filter(|_| old.is_dump) {
+        if new.get(identity).is_none() && !has_controller(resource) {
+            running.insert(resource.node.key(), None);
+        }
+    }
+    let restarters = Restarter::all(new.all.iter().chain(in_cluster));
+    let describe = |object: Changed<'a>| {
+        let label = finding::label(object.name.kind, object.manifest.namespace, object.name.name);
+        (object.name, (label, restarters.iter().map(|restarter| restarter.marks(object.annotations)).collect()))
+    };
+    let search = Search { catalog, changed: changed.into_iter().map(describe).collect(), restarters };
+
+    let mut uses = Vec::new();
+    for reference in [new.all, in_cluster].into_iter().flat_map(|resources| find_references(resources, catalog)) {
+        let namespace = reference.reach.namespace(new.default).unwrap_or_default();
+        let name = Name { kind: reference.kind(), namespace, name: reference.name };
+        if reference.rule.action() == fieldspec::Action::Rewrite && search.changed.contains_key(&name) {
+            uses.push((reference, name));
+        }
+    }
+    let by_resource = uses.chunk_by(|(one, _), (other, _)| one.resource.node.key() == other.resource.node.key());
+    by_resource.filter_map(|uses| search.judge(uses, *running.get(&uses[0].0.resource.node.key())?)).collect()
+}
+
+fn changed_objects<'a>(new: &Side<'a>, changes: &[Option<Change>]) -> Vec<Changed<'a>> {
+    let mut changed = Vec::new();
+    for ((identity, manifest), change) in new.resources.iter().zip(changes) {
+        let Some(change) = change.as_ref().filter(|change| matches!(change.action, Action::Update | Action::Replace))
+        else {
+            continue;
+        };
+        let mut top_keys = change.fields.iter().filter_map(|field| field.keys.first());
+        if Kind::of(manifest).is_some() && top_keys.any(|key| normal::CONTENT.contains(&&**key)) {
+            let name = Name { kind: identity.kind, namespace: identity.namespace, name: identity.name };
+            changed.push(Changed { name, manifest, annotations: manifest.annotations });
+        }
+    }
+    changed
+}
+
+fn has_controller(resource: &Resource<'_>) -> bool {
+    let owners = resource.node.get("metadata").and_then(|metadata| metadata.get("ownerReferences"));
+    owners.into_iter().flat_map(Node::items).any(|owner| owner.get("controller").is_some_and(Node::is_true))
+}
+
+impl<'a> Search<'a> {
+    /// `uses` are one resource's references to changed objects.
+    fn judge(&self, uses: &[(Reference<'a>, Name<'a>)], live: Option<&Resource<'a>>) -> Option<Finding> {
+        let workload = uses[0].0.resource;
+        let (stated, live) = (normal::of(workload), live.map(normal::of));
+        let server = Server::of(workload.group(), workload.kind, &stated);
+        if server.is_idle(&stated, live.as_ref()) {
+            return None;
+        }
+        let templates: Vec<_> =
+            self.catalog.of(workload)?.pod_templates.iter().filter(|template| template.restarts).collect();
+        let pods = templates.iter().flat_map(|template| template.path.select(workload.node));
+        let pod_metadata = pods.filter_map(|pod| pod.get("metadata")).chain(server.pod_metadata(workload.node));
+        let on_pods: Vec<Node<'a>> = pod_metadata.filter_map(|metadata| metadata.get("annotations")).collect();
+
+        let mut watches = BTreeMap::new();
+        let (mut used, mut watched) = (BTreeSet::new(), BTreeSet::new());
+        for (reference, name) in uses {
+            let keys = reference.keys();
+            let in_template = templates.iter().any(|template| template.path.covers(&keys));
+            if !(in_template || server.reads_at_start(&keys)) || server.needs_no_restart(&keys) {
+                continue;
+            }
+            let (label, marks) = self.changed.get(name)?;
+            used.insert(label);
+            for (index, (restarter, marks)) in self.restarters.iter().zip(marks).enumerate() {
+                let watch =
+                    watches.entry((index, name.kind)).or_insert_with(|| restarter.watch(workload, &on_pods, name.kind));
+                if watch.as_ref().is_some_and(|watch| watch.covers(name.name, *marks, &keys)) {
+                    watched.insert(label);
+                }
+            }
+        }
+        let stale: Vec<_> = used.difference(&watched).collect();
+        if stale.is_empty() {
+            return None;
+        }
+        let message = format!("will not restart, but uses the changed {}", finding::some_of(stale.iter(), stale.len()));
+        let advice =
+            "Its pods may go on with the old values. Restart it by hand, or render with --hash or --checksums=all.";
+        Some(Finding::new(Code::NotRestarted, workload.own_place(), message).advise(advice))
+    }
+}
