@@ -1,7 +1,7 @@
 //! Findings as a ResourceList's `results`, which is also the JSON of `check`.
 
 use super::escape::{visible, visible_json};
-use super::text;
+use super::{limit, text};
 use crate::finding::{Finding, Place};
 use crate::yaml::{self, Syntax, Value};
 
@@ -12,7 +12,7 @@ pub(super) fn message(finding: &Finding) -> String {
 }
 
 pub(crate) fn values(findings: &[Finding]) -> Vec<Value> {
-    findings.iter().map(result).collect()
+    limit::bounded(findings, limit::PER_CODE).iter().map(|finding| result(finding)).collect()
 }
 
 pub(crate) fn json(findings: &[Finding]) -> String {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::escape::visible;
-use super::{results, text};
+use super::{limit, results, text};
 use crate::finding::{self, Code, Finding, Place, Severity};
 
 /// Its table gives each code's cause and cure, which GitHub requires as a rule's texts.
@@ -21,7 +21,7 @@ pub(crate) fn render(findings: &[Finding]) -> String {
         let note = json!({"level": "note", "message": message(&format!("Passed over YAML that is no resource: {}.", visible(&places)))});
         run["invocations"] = json!([{"executionSuccessful": true, "toolExecutionNotifications": [note]}]);
     }
-    run["results"] = alerts.into_iter().map(result).collect();
+    run["results"] = limit::bounded(alerts, limit::PER_CODE_IN_SARIF).iter().map(|finding| result(finding)).collect();
     let mut log = json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0"});
     log["runs"] = Value::Array(vec![run]);
     super::json(&log)

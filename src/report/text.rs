@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use foldhash::HashMap;
 
 use super::escape::visible;
+use super::limit;
 use crate::finding::{Code, Finding, Place, Severity};
 
 /// How many further places of one cause are listed.
@@ -27,9 +28,10 @@ pub(super) fn location(place: &Place) -> Option<String> {
 
 /// Findings with the same message and advice have one cause, and are printed as one.
 pub(crate) fn render<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
+    let findings = limit::bounded(findings, limit::PER_CODE);
     let mut groups: Vec<Vec<&Finding>> = Vec::new();
     let mut by_cause: HashMap<_, usize> = HashMap::default();
-    for finding in findings {
+    for finding in &findings {
         let index = *by_cause
             .entry((finding.code, finding.severity, &finding.message, &finding.advice))
             .or_insert(groups.len());

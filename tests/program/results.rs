@@ -98,3 +98,19 @@ fn no_report_holds_a_character_that_cannot_be_seen() {
     let result = &scratch.run(&[BINARY, "check", "-f", "app", "--format", "json"]).json()[0];
     assert!(result["resourceRef"]["name"] == odd && !text(&result["message"]).contains(hidden), "{result}");
 }
+
+#[test]
+fn past_the_limit_findings_are_counted() {
+    let volumes = vec![json!({"secret": {"secretName": "absent"}}); 10_007];
+    let items = [resource("Pod", "web", json!({"spec": {"volumes": volumes}})), token("token", "robot")];
+    let items = [items[0].clone(), with(items[1].clone(), json!({"immutable": true}))];
+    let run = render(&items, json!({"checkOnly": true}));
+    let rest = "7 more with this code";
+    assert!(run.code == 1 && run.err.contains(rest) && run.err.contains("token-never-filled"), "{}", run.err);
+    assert_eq!((run.out.matches("code: dangling-reference").count(), run.out.contains(rest)), (10_001, true));
+    let check = |format| secretlink(&["check", "--format", format], dump(&items));
+    let (json, sarif) = (check("json"), check("sarif"));
+    assert_eq!((json.code, json.json().as_array().unwrap().len(), json.out.contains(rest)), (1, 10_002, true));
+    assert_eq!((sarif.code, sarif.json()["runs"][0]["results"].as_array().unwrap().len()), (1, 1_002));
+    assert!(sarif.out.contains("9007 more with this code"));
+}
