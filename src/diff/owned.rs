@@ -1,5 +1,6 @@
 //! Which fields of OLD came from a manifest. Only those are removed by leaving them out.
 
+use foldhash::HashMap;
 use serde_json::{Map, Value};
 
 use super::normal;
@@ -52,11 +53,14 @@ impl Evidence {
             Some((entry.text_at("operation") == Some("Apply"), entry.text_at("manager") == Some("kubectl"), fields))
         });
         let mut managers: Vec<_> = managers.collect();
-        let fit = |(applies, is_kubectl, fields): &(bool, bool, Value)| (*applies, overlap(fields, new), *is_kubectl);
-        managers.sort_by_cached_key(fit);
+        let mut overlap = Overlap::default();
+        managers
+            .sort_by_cached_key(|(applies, is_kubectl, fields)| (*applies, overlap.count(fields, new), *is_kubectl));
         match managers.pop() {
             // An applier that shares nothing with NEW is someone else, unless it is the only writer.
-            Some((true, is_kubectl, mut fields)) if is_kubectl || managers.is_empty() || overlap(&fields, new) > 0 => {
+            Some((true, is_kubectl, mut fields))
+                if is_kubectl || managers.is_empty() || overlap.count(&fields, new) > 0 =>
+            {
                 managers.iter().for_each(|(_, _, other)| yield_shared_maps(&mut fields, other));
                 Self::Managed(fields)
             }
@@ -83,16 +87,44 @@ impl Evidence {
     }
 }
 
-/// How many of a manager's fields NEW has too.
-fn overlap(fields: &Value, new: &Value) -> usize {
-    let count = |(name, below): (&String, &Value)| match (name.strip_prefix("f:"), item_key(name)) {
-        (Some(key), _) => new.get(key).map_or(0, |value| overlap(below, value) + usize::from(!value.is_object())),
-        (_, Some(key)) => {
-            new.as_array().into_iter().flatten().find(|item| has_key(item, &key)).map_or(0, |item| overlap(below, item))
+/// Counts how many of a manager's fields NEW has too.
+#[derive(Default)]
+struct Overlap<'a> {
+    /// For each list of NEW, by its address: the items by each of their scalar fields. All managers share these.
+    items: HashMap<usize, HashMap<(&'a str, &'a Value), &'a Value>>,
+}
+
+impl<'a> Overlap<'a> {
+    fn count(&mut self, fields: &Value, new: &'a Value) -> usize {
+        let mut count = 0;
+        for (name, below) in fields.as_object().into_iter().flatten() {
+            if let Some(value) = name.strip_prefix("f:").and_then(|key| new.get(key)) {
+                count += self.count(below, value) + usize::from(!value.is_object());
+            } else if let Some(item) = item_key(name).and_then(|key| self.item(new, &key)) {
+                count += self.count(below, item);
+            }
         }
-        _ => 0,
-    };
-    fields.as_object().into_iter().flatten().map(count).sum()
+        count
+    }
+
+    fn item(&mut self, list: &'a Value, key: &Map<String, Value>) -> Option<&'a Value> {
+        let index = self.items.entry(std::ptr::from_ref(list).addr()).or_insert_with(|| {
+            let mut index = HashMap::default();
+            for item in list.as_array().into_iter().flatten() {
+                for (field, value) in item.as_object().into_iter().flatten() {
+                    if value.is_string() || value.is_number() {
+                        index.entry((field.as_str(), value)).or_insert(item);
+                    }
+                }
+            }
+            index
+        });
+        // The index is only read here, so it can be asked with a key that does not live as long as it does.
+        let index: &HashMap<(&str, &Value), &'a Value> = index;
+        key.iter()
+            .filter_map(|(field, value)| index.get(&(field.as_str(), value)).copied())
+            .find(|item| has_key(item, key))
+    }
 }
 
 /// An empty set means "all of this value", except where another manager shows that the value has parts.
