@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::{HashMap, HashSet};
+
 use super::escape::visible;
 use crate::fieldspec::{Action, Format, Pattern, Rule};
 use crate::krm::names;
 use crate::reference::{Reach, Reference};
+use crate::yaml::{Node, NodeKey};
 
 /// One rule for one kind of referrer.
 pub(crate) struct Row<'a> {
@@ -68,18 +71,58 @@ pub(crate) fn of_references<'a>(references: &'a [Reference<'a>]) -> Vec<Row<'a>>
             .or_default()
             .push(reference);
     }
-    by_path.values().map(|uses| row_of_uses(uses)).collect()
+    let mentions = Mentions::of(references);
+    by_path.values().map(|uses| row_of_uses(uses, &mentions)).collect()
+}
+
+/// Every field of the referrers that holds the name of some reference, whether it is a reference or not.
+struct Mentions<'a> {
+    names: HashSet<&'a str>,
+    /// By the referrer and the keys that lead to the field.
+    fields: HashMap<(NodeKey, Vec<&'a str>), Vec<Node<'a>>>,
+}
+
+impl<'a> Mentions<'a> {
+    fn of(references: &[Reference<'a>]) -> Self {
+        let names = references.iter().map(|reference| reference.name).collect();
+        let mut mentions = Self { names, fields: HashMap::default() };
+        for root in referrers(references.iter()) {
+            mentions.visit(root.key(), root, &mut Vec::new());
+        }
+        mentions
+    }
+
+    fn visit(&mut self, referrer: NodeKey, node: Node<'a>, keys: &mut Vec<&'a str>) {
+        if node.text().is_some_and(|text| self.names.contains(text)) {
+            self.fields.entry((referrer, keys.clone())).or_default().push(node);
+        }
+        node.items().for_each(|item| self.visit(referrer, item, keys));
+        for (key, value) in node.entries() {
+            keys.push(key);
+            self.visit(referrer, value, keys);
+            keys.pop();
+        }
+    }
+}
+
+/// The root of each resource that has one of these references. A resource's references stand together.
+fn referrers<'r, 'a: 'r>(references: impl Iterator<Item = &'r Reference<'a>>) -> Vec<Node<'a>> {
+    let mut roots: Vec<_> = references.map(|reference| reference.resource.node).collect();
+    roots.dedup_by_key(|root| root.key());
+    roots
 }
 
 /// `uses` share their referrer's kind, their path and their target's kind.
-fn row_of_uses<'a>(uses: &[&Reference<'a>]) -> Row<'a> {
+fn row_of_uses<'a>(uses: &[&Reference<'a>], mentions: &Mentions<'a>) -> Row<'a> {
     let (first, keys) = (uses[0], uses[0].keys());
     let path = Pattern::of_keys(keys.iter().copied().map(Some));
     let (names, nodes): (BTreeSet<_>, BTreeSet<_>) = uses.iter().map(|one| (one.name, one.node.key())).unzip();
-    let mut referrers: Vec<_> = uses.iter().map(|one| one.resource.node).collect();
-    referrers.dedup_by_key(|node| node.key());
-    let mut others =
-        referrers.into_iter().flat_map(|root| path.select(root)).filter(|node| !nodes.contains(&node.key()));
+    let at_path = |root: Node<'a>| mentions.fields.get(&(root.key(), keys.clone()));
+    let mut others = referrers(uses.iter().copied())
+        .into_iter()
+        .filter_map(at_path)
+        .flatten()
+        .filter(|node| !nodes.contains(&node.key()));
     let has_namespace =
         |one: &&Reference<'_>| matches!(one.reach, Reach::Stated(..)) && one.holder.get("namespace").is_some();
     let crosses = |one: &&Reference<'_>| {
