@@ -11,6 +11,9 @@ use crate::fieldspec::{Pattern, Selector, parse_embedded};
 use crate::krm::{Resource, names};
 use crate::yaml::Node;
 
+/// Each pattern is tried on each object that the workload uses. An object that only a later one names gets a warning.
+const MAX_PATTERNS: usize = 64;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Facts {
@@ -103,14 +106,16 @@ impl Restarter {
         let switches: Vec<&str> = keys.all.iter().filter_map(|key| annotations?.text_at(key)).collect();
         // These are the spellings that Go reads as true.
         let is_on = |switch: &&str| ["1", "t", "T", "true", "True", "TRUE"].contains(switch);
-        let (names, patterns): (HashSet<_>, HashSet<_>) =
+        let (names, patterns): (Vec<_>, Vec<_>) =
             entries(annotations, &keys.named).partition(|entry| names::is_name(entry));
+        let patterns =
+            patterns.iter().take(MAX_PATTERNS).filter_map(|pattern| Regex::new(&format!("^{pattern}$")).ok());
         Some(Watch {
             facts,
             all: switches.iter().any(is_on) || (switches.is_empty() && self.watches_all),
             searches: annotations.is_some_and(|annotations| is_true(annotations, &facts.search)),
-            names,
-            patterns: patterns.iter().filter_map(|pattern| Regex::new(&format!("^{pattern}$")).ok()).collect(),
+            names: names.into_iter().collect(),
+            patterns: patterns.collect(),
             excluded: entries(workload.annotations, &keys.excluded).collect(),
         })
     }
