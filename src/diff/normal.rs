@@ -19,7 +19,12 @@ pub(super) fn json(node: Node<'_>) -> Value {
         Some(Scalar::Float(number)) => number.into(),
         Some(Scalar::Text(text)) => text.into(),
         None if node.is_list() => node.items().map(json).collect(),
-        None => node.entries().map(|(key, value)| (key, json(value))).collect(),
+        None => {
+            // Most maps are small, and one that grows by itself reserves room for several more entries.
+            let mut map = Map::with_capacity(node.entries().count());
+            map.extend(node.entries().map(|(key, value)| (key.to_owned(), json(value))));
+            map.into()
+        }
     }
 }
 

@@ -113,7 +113,12 @@ impl Pattern {
 
     /// Whether the keys lead exactly to this path.
     pub fn matches(&self, keys: &[&str]) -> bool {
-        self.ends(keys).last() == Some(&true)
+        // Nearly all paths differ in their last key, which can be told without allocating.
+        let may_fit = match (self.0.last(), keys.last()) {
+            (Some(segment @ Segment::Keys(_)), Some(key)) => segment.matches(key),
+            _ => true,
+        };
+        may_fit && self.ends(keys).last() == Some(&true)
     }
 
     /// Whether the keys lead to this path or below it.
