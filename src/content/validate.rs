@@ -3,7 +3,7 @@
 use super::{Content, SERVICE_ACCOUNT_TOKEN, suffix};
 use crate::krm::names;
 
-const MAX_VALUES: usize = 1 << 20;
+pub(crate) const MAX_VALUES: usize = 1 << 20;
 
 /// What is wrong, continuing a sentence about the object, and the cure.
 pub(crate) struct Refusal {

@@ -1,10 +1,12 @@
 //! Gathers a generator's keys from its env files, literals and files.
 
 use std::borrow::Cow;
+use std::collections::btree_map::{self, BTreeMap};
 use std::path::Path;
 
-use super::env::parse_env;
+use super::env::{self, Variable};
 use super::generator::Generator;
+use crate::content::validate::MAX_VALUES;
 use crate::content::{Content, Entry, Kind, OPAQUE};
 use crate::files::{self, Unreadable};
 use crate::finding::{Code, Finding, Place};
@@ -13,6 +15,8 @@ use crate::paths::Paths;
 
 /// Far more than an object can hold, as an env file may be mostly comments.
 const MAX_FILE: usize = 16 << 20;
+/// The doubtful lines of one env file that get a warning each. The rest are counted.
+const MAX_WARNINGS: usize = 20;
 const KEY_RULE: &str = "A key has at most 253 letters, digits, '-', '_' and '.', and does not start with \"..\".";
 
 /// Where a key comes from.
@@ -22,8 +26,8 @@ enum Origin<'a> {
     Item(&'static str, usize),
 }
 
-struct Keyed<'a> {
-    entry: Entry<'a>,
+struct Given<'a> {
+    value: Cow<'a, [u8]>,
     origin: Origin<'a>,
     /// A piece of a misplaced secret can pass for a key.
     may_show_key: bool,
@@ -32,14 +36,15 @@ struct Keyed<'a> {
 struct Gatherer<'a> {
     generator: Generator<'a>,
     paths: Paths<'a>,
-    keyed: Vec<Keyed<'a>>,
+    given: BTreeMap<Cow<'a, str>, Given<'a>>,
+    /// The bytes of all values so far.
+    size: usize,
     warnings: Vec<Finding>,
 }
 
 pub(super) fn gather<'a>(generator: Generator<'a>, paths: Paths<'a>) -> Result<(Content<'a>, Vec<Finding>), Finding> {
     let args = generator.args;
-    let mut gatherer =
-        Gatherer { generator, paths, keyed: Vec::with_capacity(args.literals.len()), warnings: Vec::new() };
+    let mut gatherer = Gatherer { generator, paths, given: BTreeMap::new(), size: 0, warnings: Vec::new() };
     for (index, path) in args.envs.iter().enumerate() {
         gatherer.env_file(&format!("envs[{index}]"), path)?;
     }
@@ -52,7 +57,7 @@ pub(super) fn gather<'a>(generator: Generator<'a>, paths: Paths<'a>) -> Result<(
     for (index, file) in args.files.iter().enumerate() {
         gatherer.file(index, file)?;
     }
-    gatherer.finish()
+    Ok(gatherer.finish())
 }
 
 impl<'a> Gatherer<'a> {
@@ -71,36 +76,62 @@ impl<'a> Gatherer<'a> {
         self.paths.explain(self.generator.finding(Code::InvalidSource, field, "cannot read a file"), path, problem)
     }
 
-    fn add(&mut self, entry: Entry<'a>, origin: Origin<'a>, may_show_key: bool) -> Result<(), Finding> {
-        if !names::is_key(&entry.key) {
-            return Err(self.refuse(origin, "has an invalid key").advise(KEY_RULE));
+    fn add(&mut self, key: Cow<'a, str>, given: Given<'a>) -> Result<(), Finding> {
+        if !names::is_key(&key) {
+            return Err(self.refuse(given.origin, "has an invalid key").advise(KEY_RULE));
         }
-        self.keyed.push(Keyed { entry, origin, may_show_key });
-        Ok(())
+        self.size += given.value.len();
+        if self.size > MAX_FILE {
+            let problem = format!("holds over {MAX_FILE} bytes, past the API server's limit of {MAX_VALUES}");
+            let finding = self.generator.finding(Code::InvalidObject, "", &problem);
+            return Err(finding.advise("Split it, or mount the data from a volume."));
+        }
+        let key = match self.given.entry(key) {
+            btree_map::Entry::Occupied(first) => first.key().clone(),
+            btree_map::Entry::Vacant(free) => {
+                free.insert(given);
+                return Ok(());
+            }
+        };
+        Err(self.repeated(&key, &self.given[&key], &given))
+    }
+
+    fn repeated(&self, key: &str, first: &Given<'a>, second: &Given<'a>) -> Finding {
+        let key = if first.may_show_key && second.may_show_key { format!("the key {key:?}") } else { "a key".into() };
+        let earlier = match first.origin {
+            Origin::EnvLine(path, line) => format!("{}:{line}", self.paths.root.display(path)),
+            Origin::Item(list, index) => format!("{list}[{index}]"),
+        };
+        self.refuse(second.origin, &format!("gives {key} a second time"))
+            .advise(format!("The first is at {earlier}. Remove one."))
     }
 
     fn env_file(&mut self, field: &str, path: &'a str) -> Result<(), Finding> {
         let bytes = self.paths.root.read(path, MAX_FILE).and_then(files::without_utf16);
         let bytes = bytes.map_err(|problem| self.unreadable(field, path.as_ref(), &problem))?;
-        let variables = parse_env(&bytes, self.generator.args.env_format.unwrap_or_default()).map_err(|error| {
-            self.refuse(Origin::EnvLine(path, error.line), &format!("has an env line that {}", error.problem))
-                .advise(error.cure)
-        })?;
-        for variable in variables {
-            let origin = Origin::EnvLine(path, variable.line);
-            if let Some(doubt) = variable.doubt {
-                let finding = self.generator.finding_at(
-                    Code::EnvValue,
-                    self.place(origin),
-                    &format!("has an env line that {doubt}"),
-                );
-                let cure = match variable.value.is_empty() {
+        let mut doubts = 0;
+        for variable in env::variables(&bytes, self.generator.args.env_format.unwrap_or_default()) {
+            let Variable { key, value, line, doubt, is_assignment } = variable.map_err(|error| {
+                self.refuse(Origin::EnvLine(path, error.line), &format!("has an env line that {}", error.problem))
+                    .advise(error.cure)
+            })?;
+            let origin = Origin::EnvLine(path, line);
+            doubts += usize::from(doubt.is_some());
+            if let Some(doubt) = doubt.filter(|_| doubts <= MAX_WARNINGS) {
+                let cure = match value.is_empty() {
                     true => "Write KEY= if that is meant; the environment is not read.",
                     false => "kustomize does the same. Tidy the line, or set envFormat: dotenv.",
                 };
-                self.warnings.push(finding.advise(cure));
+                let problem = format!("has an env line that {doubt}");
+                self.warnings
+                    .push(self.generator.finding_at(Code::EnvValue, self.place(origin), &problem).advise(cure));
             }
-            self.add(Entry::new(variable.key, variable.value.into_bytes()), origin, variable.is_assignment)?;
+            self.add(key.into(), Given { value: value.into_bytes().into(), origin, may_show_key: is_assignment })?;
+        }
+        if doubts > MAX_WARNINGS {
+            let place = Place::file(Some(&self.paths.root.display(path)), None);
+            let problem = format!("has {} more env lines that are probably not read as meant", doubts - MAX_WARNINGS);
+            self.warnings.push(self.generator.finding_at(Code::EnvValue, place, &problem));
         }
         Ok(())
     }
@@ -110,7 +141,8 @@ impl<'a> Gatherer<'a> {
             return Err(self.refuse(origin, "has a literal without a key").advise("Write KEY=value."));
         };
         let unquoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
-        self.add(Entry::new(key, unquoted.unwrap_or(value).as_bytes()), origin, !value.trim_matches('=').is_empty())
+        let may_show_key = !value.trim_matches('=').is_empty();
+        self.add(key.into(), Given { value: unquoted.unwrap_or(value).as_bytes().into(), origin, may_show_key })
     }
 
     fn file(&mut self, index: usize, item: &'a str) -> Result<(), Finding> {
@@ -142,30 +174,16 @@ impl<'a> Gatherer<'a> {
                     .advise(KEY_RULE)
                     .advise("Write KEY=PATH."));
             }
-            self.add(Entry::new(key.map_or(Cow::Owned(file_name), Cow::Borrowed), value), origin, true)?;
+            let given = Given { value: value.into(), origin, may_show_key: true };
+            self.add(key.map_or(Cow::Owned(file_name), Cow::Borrowed), given)?;
         }
         Ok(())
     }
 
-    fn finish(mut self) -> Result<(Content<'a>, Vec<Finding>), Finding> {
-        self.keyed.sort_by(|one, other| one.entry.key.cmp(&other.entry.key));
-        if let Some([first, second]) = self.keyed.windows(2).find(|pair| pair[0].entry.key == pair[1].entry.key) {
-            let key = if first.may_show_key && second.may_show_key {
-                format!("the key {:?}", first.entry.key)
-            } else {
-                "a key".to_owned()
-            };
-            let earlier = match first.origin {
-                Origin::EnvLine(path, line) => format!("{}:{line}", self.paths.root.display(path)),
-                Origin::Item(list, index) => format!("{list}[{index}]"),
-            };
-            return Err(self
-                .refuse(second.origin, &format!("gives {key} a second time"))
-                .advise(format!("The first is at {earlier}. Remove one.")));
-        }
+    fn finish(self) -> (Content<'a>, Vec<Finding>) {
         let stated = Some(self.generator.args.secret_type).filter(|stated| !stated.is_empty());
         let secret_type = (self.generator.kind == Kind::Secret).then(|| stated.unwrap_or(OPAQUE));
-        let entries = self.keyed.into_iter().map(|keyed| keyed.entry).collect();
-        Ok((Content::new(self.generator.kind, secret_type, entries), self.warnings))
+        let entries = self.given.into_iter().map(|(key, given)| Entry::new(key, given.value)).collect();
+        (Content::new(self.generator.kind, secret_type, entries), self.warnings)
     }
 }

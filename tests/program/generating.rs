@@ -232,3 +232,21 @@ fn keys_and_literals_are_read_as_yaml_1_1_readers_read_them() {
     ]);
     assert!(run.one("Secret") == secret(SECRET) && run.out.contains("{\"010\": a}"), "{}", run.out);
 }
+
+#[test]
+fn the_warnings_of_one_env_file_are_capped_and_the_rest_counted() {
+    let lines: String = (0..1000).map(|number| format!("K{number}='x'\n")).collect();
+    let run = Scratch::new().write("a.env", lines).render(&[], generating(&[json!({"name": "a", "envs": ["a.env"]})]));
+    assert_eq!(run.one("Secret")["data"].as_object().unwrap().len(), 1000);
+    assert!(run.out.matches("code: env-value").count() == 21 && run.err.contains("980 more"), "{}", run.err);
+}
+
+#[test]
+fn reading_stops_at_a_repeated_key_or_far_past_the_size_limit() {
+    let scratch = Scratch::new();
+    scratch.write("a.env", "A=1\nA=2\n=unreadable").write("large", vec![b'x'; 9 << 20]);
+    let run = scratch.render(&[], generating(&[json!({"name": "a", "envs": ["a.env"]})]));
+    assert!(run.err.contains("a second time") && run.err.contains("a.env:2"), "{}", run.err);
+    let run = scratch.render(&[], generating(&[json!({"name": "a", "files": ["A=large", "B=large", "absent.txt"]})]));
+    assert_eq!(run.codes(), ["invalid-object"]);
+}

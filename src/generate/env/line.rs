@@ -9,7 +9,40 @@ pub struct EnvError {
 }
 
 /// The lines that remain, each with its number.
-pub(super) type Lines<'a> = std::vec::IntoIter<(usize, &'a [u8])>;
+#[derive(Clone)]
+pub(super) struct Lines<'a> {
+    rest: Option<&'a [u8]>,
+    line_end: u8,
+    number: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self { rest: Some(bytes), line_end: line_end(bytes), number: 0 }
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = (usize, &'a [u8]);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let rest = self.rest?;
+        let end = memchr::memchr(self.line_end, rest);
+        let line = &rest[..end.unwrap_or(rest.len())];
+        self.rest = end.map(|end| &rest[end + 1..]);
+        self.number += 1;
+        Some((self.number, line.strip_suffix(b"\r").unwrap_or(line)))
+    }
+}
+
+/// CR, if no LF stands between the lines; an editor may have added one at the end.
+fn line_end(bytes: &[u8]) -> u8 {
+    let body = bytes.trim_ascii_end();
+    let is_line =
+        |piece: &[u8]| piece.contains(&b'=') || piece.trim_ascii_start().first().is_none_or(|first| *first == b'#');
+    let only_cr = !body.contains(&b'\n') && body.contains(&b'\r') && body.split(|byte| *byte == b'\r').all(is_line);
+    if only_cr || !bytes.contains(&b'\n') { b'\r' } else { b'\n' }
+}
 
 pub(super) fn text(line: usize, bytes: &[u8]) -> Result<&str, EnvError> {
     str::from_utf8(bytes).map_err(|_| EnvError {

@@ -23,46 +23,40 @@ pub struct Variable {
 
 /// Reads UTF-8 text.
 pub fn parse_env(bytes: &[u8], format: EnvFormat) -> Result<Vec<Variable>, EnvError> {
-    let line_end = line_end(bytes);
-    let lines = bytes.split(|byte| *byte == line_end).map(|line| line.strip_suffix(b"\r").unwrap_or(line));
-    let mut lines: Lines<'_> = (1..).zip(lines).collect::<Vec<_>>().into_iter();
-    let mut variables = Vec::new();
-    while let Some((line, bytes)) = lines.next() {
-        // A comment may be in any encoding.
-        let readable = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        if without_lead(readable).starts_with('#') {
-            continue;
-        }
-        let content = without_lead(text(line, bytes)?);
-        if content.is_empty() {
-            continue;
-        }
-        let (key, raw) = assignment(line, content)?;
-        let (value, doubt) = match (format, raw) {
-            (_, None) => (String::new(), Some("has no \"=\", so its value is empty")),
-            (EnvFormat::Dotenv, Some(raw)) => (dotenv::value(line, raw, &mut lines)?, None),
-            (EnvFormat::Kustomize, Some(raw)) if continues_below(raw, lines.as_slice()) => {
-                return Err(EnvError {
-                    line,
-                    problem: "starts a quoted value that runs over several lines",
-                    cure: "Set envFormat: dotenv, or put the value under files.",
-                });
-            }
-            (EnvFormat::Kustomize, Some(raw)) => (raw.to_owned(), doubt(raw)),
-        };
-        let is_assignment = raw.is_some_and(|raw| !raw.trim_matches('=').is_empty());
-        variables.push(Variable { key: key.to_owned(), value, line, doubt, is_assignment });
-    }
-    Ok(variables)
+    variables(bytes, format).collect()
 }
 
-/// CR, if no LF stands between the lines; an editor may have added one at the end.
-fn line_end(bytes: &[u8]) -> u8 {
-    let body = bytes.trim_ascii_end();
-    let is_line =
-        |piece: &[u8]| piece.contains(&b'=') || piece.trim_ascii_start().first().is_none_or(|first| *first == b'#');
-    let only_cr = !body.contains(&b'\n') && body.contains(&b'\r') && body.split(|byte| *byte == b'\r').all(is_line);
-    if only_cr || !bytes.contains(&b'\n') { b'\r' } else { b'\n' }
+/// The same one at a time, so that a caller can stop at the first that it cannot use.
+pub(super) fn variables(bytes: &[u8], format: EnvFormat) -> impl Iterator<Item = Result<Variable, EnvError>> {
+    let mut lines = Lines::new(bytes);
+    std::iter::from_fn(move || next_variable(&mut lines, format).transpose())
+}
+
+fn next_variable(lines: &mut Lines<'_>, format: EnvFormat) -> Result<Option<Variable>, EnvError> {
+    let Some((line, bytes)) = lines.find(|(_, bytes)| !is_comment_or_blank(bytes)) else { return Ok(None) };
+    let (key, raw) = assignment(line, without_lead(text(line, bytes)?))?;
+    let (value, doubt) = match (format, raw) {
+        (_, None) => (String::new(), Some("has no \"=\", so its value is empty")),
+        (EnvFormat::Dotenv, Some(raw)) => (dotenv::value(line, raw, lines)?, None),
+        (EnvFormat::Kustomize, Some(raw)) if continues_below(raw, lines.clone()) => {
+            return Err(EnvError {
+                line,
+                problem: "starts a quoted value that runs over several lines",
+                cure: "Set envFormat: dotenv, or put the value under files.",
+            });
+        }
+        (EnvFormat::Kustomize, Some(raw)) => (raw.to_owned(), doubt(raw)),
+    };
+    let is_assignment = raw.is_some_and(|raw| !raw.trim_matches('=').is_empty());
+    Ok(Some(Variable { key: key.to_owned(), value, line, doubt, is_assignment }))
+}
+
+/// A comment may be in any encoding.
+fn is_comment_or_blank(line: &[u8]) -> bool {
+    line.utf8_chunks().next().is_none_or(|chunk| match without_lead(chunk.valid()) {
+        "" => chunk.invalid().is_empty(),
+        content => content.starts_with('#'),
+    })
 }
 
 fn without_lead(line: &str) -> &str {
@@ -89,14 +83,15 @@ fn assignment(line: usize, content: &str) -> Result<(&str, Option<&str>), EnvErr
     }
 }
 
-/// Whether a quote opens here and the next one of its sort ends a later line.
-fn continues_below(raw: &str, below: &[(usize, &[u8])]) -> bool {
+/// Whether a quote opens here and the next one of its sort ends a later line. A search stops at or before the line where
+/// the next one for that sort starts, so all searches together read the file at most twice.
+fn continues_below(raw: &str, below: Lines<'_>) -> bool {
     let Some(quote) = raw.bytes().next().filter(|first| b"\"'".contains(first) && !raw.as_bytes()[1..].contains(first))
     else {
         return false;
     };
     let closes = |line: &[u8]| line.trim_ascii_end().strip_suffix(&[quote]).is_some_and(|rest| !rest.contains(&quote));
-    below.iter().map(|(_, line)| *line).find(|line| line.contains(&quote)).is_some_and(closes)
+    below.map(|(_, line)| line).find(|line| line.contains(&quote)).is_some_and(closes)
 }
 
 fn doubt(raw: &str) -> Option<&'static str> {
