@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::generator::Generator;
-use crate::config::Behavior;
+use crate::config::{Behavior, Options};
 use crate::content::{Content, suffix};
 use crate::finding::Finding;
 use crate::object::{ObjectId, Suffix};
@@ -44,6 +44,8 @@ pub(crate) struct Draft<'a> {
     pub(super) merges: Vec<Content<'a>>,
     /// The first generator that shaped it.
     pub(super) generator: Generator<'a>,
+    /// The last generator that shaped it.
+    pub(super) last: Generator<'a>,
     /// The object of the input that it takes the place of.
     pub(crate) replaces: Option<ObjectId>,
 }
@@ -52,13 +54,27 @@ impl<'a> Draft<'a> {
     pub(super) fn new(generator: Generator<'a>, namespace: Option<&'a str>, content: Content<'a>) -> Self {
         let manifest = Manifest { stem: generator.name(), behavior: generator.behavior(), ..Manifest::default() };
         let (name, merges) = (String::new(), Vec::new());
-        Self { manifest, name, suffix: Suffix::New, namespace, content, merges, generator, replaces: None }
+        Self {
+            manifest,
+            name,
+            suffix: Suffix::New,
+            namespace,
+            content,
+            merges,
+            generator,
+            last: generator,
+            replaces: None,
+        }
     }
 
-    /// The content with all merges so far.
-    pub(super) fn merged_content(&mut self) -> &Content<'a> {
+    /// Does once what each of its generators would otherwise repeat.
+    pub(super) fn finish(&mut self, shared: &Options<'a>) {
+        // Each generator states the shared options anew, so only the last one's own entries win over them.
+        let own = &self.last.args.options;
+        self.manifest.labels.extend(shared.labels.iter().chain(&own.labels));
+        let annotations = shared.annotations.iter().chain(&own.annotations);
+        self.manifest.annotations.extend(annotations.map(|(key, text)| (*key, (*text).into())));
         self.content.merge(std::mem::take(&mut self.merges));
-        &self.content
     }
 
     pub(super) fn final_name(&self) -> String {

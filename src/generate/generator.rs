@@ -8,6 +8,9 @@ use crate::setup::Setup;
 /// Enough of an overlong name to recognise it.
 const SHOWN: usize = 63;
 
+/// The kind, name and stated namespaces, which the generators of one object share.
+pub(super) type Identity<'a> = (Kind, &'a str, Vec<&'a str>);
+
 #[derive(Clone, Copy)]
 pub(super) struct Generator<'a> {
     pub(super) kind: Kind,
@@ -30,6 +33,10 @@ impl<'a> Generator<'a> {
 
     pub(super) fn name(self) -> &'a str {
         self.args.name
+    }
+
+    pub(super) fn identity(self) -> Identity<'a> {
+        (self.kind, self.name(), self.namespaces().collect())
     }
 
     pub(super) fn behavior(self) -> Behavior {

@@ -1,6 +1,8 @@
 //! Runs the generators in order: `create` starts a draft, and `merge` and `replace` change one.
 
-use foldhash::HashMap;
+use std::collections::hash_map::Entry;
+
+use foldhash::{HashMap, HashSet};
 
 use super::draft::{Draft, Extent, Generated};
 use super::generator::Generator;
@@ -25,8 +27,9 @@ pub(crate) fn generate<'a>(setup: &'a Setup<'a>, store: &Store<'a>, references: 
     let contents = parallel::map(&generators, |generator| {
         validate::generator(*generator).and_then(|()| sources::gather(*generator, setup.paths()))
     });
-    let (by_identity, by_target) = Default::default();
-    let mut planner = Planner { setup, store, generated: Generated::default(), by_identity, by_target };
+    let (by_identity, by_target, placed) = Default::default();
+    let mut planner = Planner { setup, store, generated: Generated::default(), by_identity, by_target, placed };
+    let mut failed = HashSet::default();
     planner.generated.drafts.reserve(generators.len());
     planner.by_identity.reserve(generators.len());
     for (generator, content) in generators.iter().zip(contents) {
@@ -35,14 +38,18 @@ pub(crate) fn generate<'a>(setup: &'a Setup<'a>, store: &Store<'a>, references: 
                 return Ok(());
             }
             planner.generated.findings.extend(warnings);
-            planner.run(*generator, content, &referrers)
+            // Further generators of an object that could not be made would only repeat the search and the error.
+            if failed.contains(&generator.identity()) {
+                return Ok(());
+            }
+            planner.run(*generator, content, &referrers).inspect_err(|_| failed.extend([generator.identity()]))
         });
         planner.generated.findings.extend(outcome.err());
     }
 
     let mut generated = planner.generated;
     for draft in &mut generated.drafts {
-        draft.merged_content();
+        draft.finish(&setup.config.generator_options);
     }
     let names = parallel::map(&generated.drafts, Draft::final_name);
     generated.drafts.iter_mut().zip(names).for_each(|(draft, name)| draft.name = name);
@@ -63,6 +70,8 @@ struct Planner<'a, 's> {
     by_identity: HashMap<(Kind, &'a str, &'a str), usize>,
     /// The drafts by the object of the input that they change.
     by_target: HashMap<ObjectId, usize>,
+    /// The namespace that the referrers have given to an earlier generator of this kind and name.
+    placed: HashMap<(Kind, &'a str), Option<&'a str>>,
 }
 
 impl<'a> Planner<'a, '_> {
@@ -77,7 +86,10 @@ impl<'a> Planner<'a, '_> {
             Some(last) => last,
             // kustomize looks in the default namespace only.
             None if generator.behavior() != Behavior::Create && self.has_target_in_default(generator) => None,
-            None => referrers.namespace_for(generator, &content, self.store)?,
+            None => match self.placed.entry((generator.kind, generator.name())) {
+                Entry::Occupied(earlier) => *earlier.get(),
+                Entry::Vacant(first) => *first.insert(referrers.namespace_for(generator, &content, self.store)?),
+            },
         };
         namespaces.into_iter().try_for_each(|namespace| self.run_in(generator, namespace, content.clone()))?;
         self.run_in(generator, last, content)
@@ -119,9 +131,9 @@ impl<'a> Planner<'a, '_> {
         };
         let draft = &mut self.generated.drafts[index];
         draft.manifest.immutable = immutable;
-        draft.manifest.labels.extend(shared.labels.iter().chain(&own.labels));
-        let annotations = shared.annotations.iter().chain(&own.annotations);
-        draft.manifest.annotations.extend(annotations.map(|(key, text)| (*key, (*text).into())));
+        draft.manifest.labels.extend(&own.labels);
+        draft.manifest.annotations.extend(own.annotations.iter().map(|(key, text)| (*key, (*text).into())));
+        draft.last = generator;
         if shared.disable_name_suffix_hash || own.disable_name_suffix_hash {
             if draft.suffix == Suffix::Pending {
                 return Err(generator

@@ -250,3 +250,13 @@ fn reading_stops_at_a_repeated_key_or_far_past_the_size_limit() {
     let run = scratch.render(&[], generating(&[json!({"name": "a", "files": ["A=large", "B=large", "absent.txt"]})]));
     assert_eq!(run.codes(), ["invalid-object"]);
 }
+
+#[test]
+fn each_generator_of_an_object_states_the_shared_labels_anew() {
+    let first = login(json!({"options": {"labels": {"a": "first", "b": "first", "c": "first"}}}));
+    let second = login(json!({"behavior": "merge", "options": {"labels": {"b": "second"}}}));
+    let shared = json!({"generatorOptions": {"labels": {"a": "shared", "b": "shared"}}});
+    let made = render(&[deployment("shop/web", "login")], with(generating(&[first, second]), shared)).one("Secret");
+    assert_eq!(made["metadata"]["labels"], json!({"a": "shared", "b": "second", "c": "first"}));
+    assert_eq!(made["metadata"]["namespace"], "shop");
+}
