@@ -8,6 +8,7 @@ mod orphans;
 mod planner;
 mod previous;
 mod repeat;
+mod sops;
 mod sources;
 mod validate;
 

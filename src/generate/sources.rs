@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::env::{self, Variable};
 use super::generator::Generator;
+use super::sops;
 use crate::content::validate::MAX_VALUES;
 use crate::content::{Content, Entry, Kind, OPAQUE};
 use crate::files::{self, Unreadable};
@@ -109,6 +110,14 @@ impl<'a> Gatherer<'a> {
     fn env_file(&mut self, field: &str, path: &'a str) -> Result<(), Finding> {
         let bytes = self.paths.root.read(path, MAX_FILE).and_then(files::without_utf16);
         let bytes = bytes.map_err(|problem| self.unreadable(field, path.as_ref(), &problem))?;
+        if sops::is_encrypted(&bytes) {
+            let place = Place::file(Some(&self.paths.root.display(path)), None);
+            return Err(self
+                .generator
+                .finding_at(Code::Encrypted, place, "has an env file that SOPS has encrypted")
+                .advise("Its values would reach the cluster as ciphertext. Decrypt it before secretlink runs.")
+                .advise("For Flux to decrypt it, list it under files, or in kustomize's own secretGenerator."));
+        }
         let mut doubts = 0;
         for variable in env::variables(&bytes, self.generator.args.env_format.unwrap_or_default()) {
             let Variable { key, value, line, doubt, is_assignment } = variable.map_err(|error| {

@@ -10,6 +10,7 @@ mod command_line;
 mod container;
 mod directories;
 mod embedded;
+mod encrypted_files;
 mod examples;
 mod findings;
 mod generating;
