@@ -74,7 +74,7 @@ pub(crate) struct GeneratorArgs<'t> {
     pub(crate) behavior: Option<Behavior>,
     /// KEY=value pairs.
     pub(crate) literals: Vec<&'t str>,
-    /// Files as `path` or `key=path`; a directory gives one key for each file in it.
+    /// Files as `path` or `key=path`; a directory or glob gives one key for each file.
     pub(crate) files: Vec<&'t str>,
     /// Files of KEY=value lines.
     pub(crate) envs: Vec<&'t str>,

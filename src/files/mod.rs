@@ -122,21 +122,17 @@ impl Root {
         self.directory.join(path).is_dir()
     }
 
-    pub(crate) fn read(&self, path: impl AsRef<Path>, limit: usize) -> Result<Vec<u8>, Unreadable> {
-        read_file(&self.resolve(path.as_ref())?, limit)
+    pub(crate) fn is_file(&self, path: impl AsRef<Path>) -> bool {
+        self.directory.join(path).is_file()
     }
 
-    /// The names of a directory's regular files, in order; `None` for a path that is no directory.
-    pub(crate) fn files_in(&self, path: &str) -> Result<Option<Vec<PathBuf>>, Unreadable> {
-        let real = self.resolve(path.as_ref())?;
-        if !real.is_dir() {
-            return Ok(None);
-        }
-        let mut names =
-            fs::read_dir(&real)?.map(|entry| Ok(entry?.file_name().into())).collect::<io::Result<Vec<PathBuf>>>()?;
-        names.retain(|name| real.join(name).is_file());
-        names.sort();
-        Ok(Some(names))
+    /// What a directory holds, in no order.
+    pub(crate) fn children(&self, directory: &Path) -> Result<Vec<fs::DirEntry>, Unreadable> {
+        Ok(fs::read_dir(self.resolve(directory)?)?.collect::<io::Result<_>>()?)
+    }
+
+    pub(crate) fn read(&self, path: impl AsRef<Path>, limit: usize) -> Result<Vec<u8>, Unreadable> {
+        read_file(&self.resolve(path.as_ref())?, limit)
     }
 
     /// A file, or the manifests below a directory, relative to the root.

@@ -2,7 +2,9 @@
 
 mod draft;
 mod env;
+mod file_entry;
 mod generator;
+mod glob;
 mod namespaces;
 mod orphans;
 mod planner;

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 use std::collections::btree_map::{self, BTreeMap};
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::env::{self, Variable};
+use super::file_entry::{FileEntry, KEY_RULE};
 use super::generator::Generator;
 use super::sops;
 use crate::content::validate::MAX_VALUES;
 use crate::content::{Content, Entry, Kind, OPAQUE};
-use crate::files::{self, Unreadable};
+use crate::files;
 use crate::finding::{Code, Finding, Place};
 use crate::krm::names;
 use crate::paths::Paths;
@@ -18,13 +19,13 @@ use crate::paths::Paths;
 const MAX_FILE: usize = 16 << 20;
 /// The doubtful lines of one env file that get a warning each. The rest are counted.
 const MAX_WARNINGS: usize = 20;
-const KEY_RULE: &str = "A key has at most 253 letters, digits, '-', '_' and '.', and does not start with \"..\".";
 
 /// Where a key comes from.
-#[derive(Clone, Copy)]
 enum Origin<'a> {
     EnvLine(&'a str, usize),
-    Item(&'static str, usize),
+    Literal(usize),
+    /// The entry of `files`, and one of the files that it stands for.
+    File(usize, PathBuf),
 }
 
 struct Given<'a> {
@@ -53,33 +54,38 @@ pub(super) fn gather<'a>(generator: Generator<'a>, paths: Paths<'a>) -> Result<(
         gatherer.env_file("env", args.env)?;
     }
     for (index, literal) in args.literals.iter().enumerate() {
-        gatherer.literal(Origin::Item("literals", index), literal)?;
+        gatherer.literal(Origin::Literal(index), literal)?;
     }
-    for (index, file) in args.files.iter().enumerate() {
-        gatherer.file(index, file)?;
+    for index in 0..args.files.len() {
+        gatherer.files(FileEntry { generator, paths, index })?;
     }
     Ok(gatherer.finish())
 }
 
 impl<'a> Gatherer<'a> {
-    fn place(&self, origin: Origin<'a>) -> Place {
+    fn place(&self, origin: &Origin<'a>) -> Place {
         match origin {
-            Origin::EnvLine(path, line) => Place::file(Some(&self.paths.root.display(path)), Some(line)),
-            Origin::Item(list, index) => self.generator.place(&format!("{list}[{index}]")),
+            Origin::EnvLine(path, line) => Place::file(Some(&self.paths.root.display(path)), Some(*line)),
+            Origin::Literal(index) => self.generator.place(&format!("literals[{index}]")),
+            Origin::File(index, _) => self.generator.place(&format!("files[{index}]")),
         }
     }
 
-    fn refuse(&self, origin: Origin<'a>, problem: &str) -> Finding {
-        self.generator.finding_at(Code::InvalidSource, self.place(origin), problem)
+    fn describe(&self, origin: &Origin<'a>) -> String {
+        match origin {
+            Origin::EnvLine(path, line) => format!("{}:{line}", self.paths.root.display(path)),
+            Origin::Literal(index) => format!("literals[{index}]"),
+            Origin::File(index, path) => format!("files[{index}] ({})", self.paths.root.display(path)),
+        }
     }
 
-    fn unreadable(&self, field: &str, path: &Path, problem: &Unreadable) -> Finding {
-        self.paths.explain(self.generator.finding(Code::InvalidSource, field, "cannot read a file"), path, problem)
+    fn refuse(&self, origin: &Origin<'a>, problem: &str) -> Finding {
+        self.generator.finding_at(Code::InvalidSource, self.place(origin), problem)
     }
 
     fn add(&mut self, key: Cow<'a, str>, given: Given<'a>) -> Result<(), Finding> {
         if !names::is_key(&key) {
-            return Err(self.refuse(given.origin, "has an invalid key").advise(KEY_RULE));
+            return Err(self.refuse(&given.origin, "has an invalid key").advise(KEY_RULE));
         }
         self.size += given.value.len();
         if self.size > MAX_FILE {
@@ -99,17 +105,22 @@ impl<'a> Gatherer<'a> {
 
     fn repeated(&self, key: &str, first: &Given<'a>, second: &Given<'a>) -> Finding {
         let key = if first.may_show_key && second.may_show_key { format!("the key {key:?}") } else { "a key".into() };
-        let earlier = match first.origin {
-            Origin::EnvLine(path, line) => format!("{}:{line}", self.paths.root.display(path)),
-            Origin::Item(list, index) => format!("{list}[{index}]"),
+        let cure = match (&first.origin, &second.origin) {
+            (Origin::File(..), Origin::File(..)) => "Remove one, or give it another key with KEY=PATH.",
+            _ => "Remove one. To override a key, give it in a second generator of this name with behavior: merge.",
         };
-        self.refuse(second.origin, &format!("gives {key} a second time"))
-            .advise(format!("The first is at {earlier}. Remove one."))
+        let (one, other) = (self.describe(&first.origin), self.describe(&second.origin));
+        self.refuse(&second.origin, &format!("gives {key} a second time"))
+            .advise(format!("The first is at {one}, and the second at {other}."))
+            .advise(cure)
     }
 
     fn env_file(&mut self, field: &str, path: &'a str) -> Result<(), Finding> {
         let bytes = self.paths.root.read(path, MAX_FILE).and_then(files::without_utf16);
-        let bytes = bytes.map_err(|problem| self.unreadable(field, path.as_ref(), &problem))?;
+        let bytes = bytes.map_err(|problem| {
+            let finding = self.generator.finding(Code::InvalidSource, field, "cannot read a file");
+            self.paths.explain(finding, path.as_ref(), &problem)
+        })?;
         if sops::is_encrypted(&bytes) {
             let place = Place::file(Some(&self.paths.root.display(path)), None);
             return Err(self
@@ -121,7 +132,7 @@ impl<'a> Gatherer<'a> {
         let mut doubts = 0;
         for variable in env::variables(&bytes, self.generator.args.env_format.unwrap_or_default()) {
             let Variable { key, value, line, doubt, is_assignment } = variable.map_err(|error| {
-                self.refuse(Origin::EnvLine(path, error.line), &format!("has an env line that {}", error.problem))
+                self.refuse(&Origin::EnvLine(path, error.line), &format!("has an env line that {}", error.problem))
                     .advise(error.cure)
             })?;
             let origin = Origin::EnvLine(path, line);
@@ -133,7 +144,7 @@ impl<'a> Gatherer<'a> {
                 };
                 let problem = format!("has an env line that {doubt}");
                 self.warnings
-                    .push(self.generator.finding_at(Code::EnvValue, self.place(origin), &problem).advise(cure));
+                    .push(self.generator.finding_at(Code::EnvValue, self.place(&origin), &problem).advise(cure));
             }
             self.add(key.into(), Given { value: value.into_bytes().into(), origin, may_show_key: is_assignment })?;
         }
@@ -147,44 +158,17 @@ impl<'a> Gatherer<'a> {
 
     fn literal(&mut self, origin: Origin<'a>, literal: &'a str) -> Result<(), Finding> {
         let Some((key, value)) = literal.split_once('=').filter(|(key, _)| !key.is_empty()) else {
-            return Err(self.refuse(origin, "has a literal without a key").advise("Write KEY=value."));
+            return Err(self.refuse(&origin, "has a literal without a key").advise("Write KEY=value."));
         };
         let unquoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
         let may_show_key = !value.trim_matches('=').is_empty();
         self.add(key.into(), Given { value: unquoted.unwrap_or(value).as_bytes().into(), origin, may_show_key })
     }
 
-    fn file(&mut self, index: usize, item: &'a str) -> Result<(), Finding> {
-        let (origin, field) = (Origin::Item("files", index), format!("files[{index}]"));
-        let (key, path) = item.split_once('=').map_or((None, item), |(key, path)| (Some(key), path));
-        if key == Some("") || path.is_empty() || path.contains('=') {
-            return Err(self
-                .refuse(origin, "has a malformed file entry")
-                .advise("Write PATH or KEY=PATH, with no other \"=\"."));
-        }
-        let listing =
-            self.paths.root.files_in(path).map_err(|problem| self.unreadable(&field, path.as_ref(), &problem))?;
-        let paths = match (listing, key) {
-            (None, _) => vec![Path::new(path).to_owned()],
-            (Some(names), None) => names.iter().map(|name| Path::new(path).join(name)).collect(),
-            (Some(_), Some(_)) => {
-                return Err(self
-                    .refuse(origin, "gives one key to a directory")
-                    .advise("Drop the key; each file's name is its key."));
-            }
-        };
-        for path in paths {
-            let value =
-                self.paths.root.read(&path, MAX_FILE).map_err(|problem| self.unreadable(&field, &path, &problem))?;
-            let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            if key.is_none() && !names::is_key(&file_name) {
-                return Err(self
-                    .refuse(origin, &format!("cannot use the file name {file_name:?} as a key"))
-                    .advise(KEY_RULE)
-                    .advise("Write KEY=PATH."));
-            }
-            let given = Given { value: value.into(), origin, may_show_key: true };
-            self.add(key.map_or(Cow::Owned(file_name), Cow::Borrowed), given)?;
+    fn files(&mut self, entry: FileEntry<'a>) -> Result<(), Finding> {
+        for (key, path) in entry.files()? {
+            let value = self.paths.root.read(&path, MAX_FILE).map_err(|problem| entry.unreadable(&path, &problem))?;
+            self.add(key, Given { value: value.into(), origin: Origin::File(entry.index, path), may_show_key: true })?;
         }
         Ok(())
     }

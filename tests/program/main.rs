@@ -27,5 +27,6 @@ mod properties;
 mod released;
 mod restarts;
 mod results;
+mod shaping;
 mod support;
 mod table;
