@@ -5,6 +5,7 @@ use foldhash::HashSet;
 
 use crate::cascade::{self, Referrer};
 use crate::check::{self, Mode, Part, Subject};
+use crate::config::Checksums;
 use crate::fieldspec::Catalog;
 use crate::finding::{Finding, Severity};
 use crate::generate::{self, Manifest};
@@ -53,7 +54,7 @@ pub(crate) fn analyze<'a>(
     let objects = Store::new(objects_of(&input.resources, &references, &setup.host), setup.config.default_namespace());
     let generated = generate::generate(setup, &objects, &references);
     let mut plan = match mode {
-        Mode::Run => Plan::new(generated, &objects, setup),
+        Mode::Run => Plan::new(generated, &input.resources, &objects, setup),
         Mode::Inspect => Plan::keeping_names(generated, &objects),
     };
     let mut findings = setup.findings.clone();
@@ -64,7 +65,7 @@ pub(crate) fn analyze<'a>(
     let mut analysis = Analysis { objects, links: Vec::new(), output: Output::default(), findings };
     // Links to an object that could not be made would only add noise.
     if !fails(&analysis.findings, false) {
-        let manifests = plan.apply(&mut analysis.objects);
+        let manifests = plan.apply(&mut analysis.objects, setup);
         let overwritten = Overwritten::new(&manifests, &analysis.objects);
         let mut linking = Linking { resources: &input.resources, setup, catalog, manifests, overwritten };
         let outcome = linking.run(&mut analysis, references, mode);
@@ -93,8 +94,15 @@ impl<'a> Linking<'a> {
             }
             rewrite::rewrite(links, objects, setup, &mut output.edits);
             manifest::write(&self.manifests, objects, self.resources, setup, output);
-            if setup.config.checksums {
-                findings.extend(checksum::annotate(self.resources, self.catalog, links, objects, &mut output.edits));
+            if setup.config.checksums != Checksums::Off {
+                findings.extend(checksum::annotate(
+                    self.resources,
+                    self.catalog,
+                    links,
+                    objects,
+                    setup,
+                    &mut output.edits,
+                ));
             }
         }
         let text = PreviewText::new(&self.manifests, objects, setup)?;

@@ -24,7 +24,8 @@ impl<'l> Referrer<'l> {
     /// Those among the objects of the input.
     pub(crate) fn in_input(links: &'l [Link<'l>], store: &Store<'_>) -> Vec<Self> {
         let objects = store.iter().filter_map(|(id, object)| match object.origin {
-            Origin::Manifest(resource) => Some((resource.node.key(), id)),
+            Origin::Manifest(resource) if object.content_kind().is_some() => Some((resource.node.key(), id)),
+            Origin::Producer { resource, facts: Some(_), .. } => Some((resource.node.key(), id)),
             _ => None,
         });
         Self::among(links, &objects.collect())
@@ -99,7 +100,7 @@ pub(crate) fn apply(
         let edits = linked(referrer.hashed_links(store), store, setup);
         if referrer.hashed_links(store).any(|link| edited_text(&edits, link.reference.node).is_some()) {
             update_content(&mut store[referrer.id], referrer.resource, &edits);
-            renamed |= hashing::rehash(&mut store[referrer.id], referrer.resource, &edits)?;
+            renamed |= hashing::rehash(referrer.id, referrer.resource, &edits, store, setup)?;
         }
     }
     // What this run writes whole is not edited in place, so it takes all its links now.

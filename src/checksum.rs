@@ -1,18 +1,21 @@
 //! Annotates pod templates with a checksum of the unhashed objects that they use.
 //!
-//! Pods restart when the checksum changes, so the algorithm must never change. docs/changes.md describes it.
+//! Pods restart when the checksum changes, so the algorithm must never change. docs/restarts.md describes it.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use sha2::{Digest, Sha256};
 
-use crate::content::Content;
+use crate::config::Checksums;
+use crate::content::{Content, fingerprint};
 use crate::fieldspec::{Action, Catalog};
-use crate::finding::Finding;
-use crate::krm::{Resource, annotation};
-use crate::object::{ObjectId, Store};
+use crate::finding::{Code, Finding, Severity};
+use crate::hashing::IGNORE_MAC;
+use crate::krm::{Resource, annotation, sops};
+use crate::object::{Object, ObjectId, Store};
 use crate::resolve::Link;
+use crate::setup::Setup;
 use crate::yaml::{Edits, Node};
 
 type Digest256 = [u8; 32];
@@ -32,40 +35,69 @@ fn combine(digests: impl Iterator<Item = Digest256>) -> String {
     base32::encode(base32::Alphabet::Rfc4648Lower { padding: false }, &hash[..16])
 }
 
-/// Returns the objects that cannot be read.
+/// Returns what could not be read or annotated.
 pub(crate) fn annotate<'a>(
     resources: &'a [Resource<'a>],
     catalog: &Catalog<'a>,
     links: &[Link<'a>],
-    store: &Store<'_>,
+    store: &Store<'a>,
+    setup: &Setup<'_>,
     edits: &mut Edits<'a>,
 ) -> Vec<Finding> {
-    let mut digests = Digests::default();
+    let mut digests = Digests { which: setup.config.checksums, known: HashMap::default(), findings: Vec::new() };
     let mut links = Link::by_resource(links).peekable();
     for resource in resources {
-        let own =
-            links.next_if(|links| links[0].reference.resource.node.key() == resource.node.key()).unwrap_or_default();
-        let templates =
-            catalog.of(resource).into_iter().flat_map(|kind| &kind.pod_templates).filter(|_| !resource.opts_out());
-        for template in templates.flat_map(|template| template.path.select(resource.node)).filter(|node| node.is_map())
-        {
-            let inside = own.iter().filter(|link| template.subtree().contains(&link.reference.node.key()));
-            let objects = inside
-                .filter(|link| link.reference.rule.action() == Action::Rewrite)
-                .flat_map(|link| link.target.objects());
-            let used: BTreeMap<_, _> =
-                objects.filter_map(|id| Some(((store[*id].kind, &store[*id].name), digests.of(*id, store)?))).collect();
-            match used.is_empty() {
-                true => remove_checksum(template, edits),
-                false => edits.set_path(
-                    template,
-                    &["metadata", "annotations", annotation::CHECKSUM],
-                    combine(used.into_values()).into(),
-                ),
+        let own = links.next_if(|links| links[0].reference.resource.node.key() == resource.node.key());
+        let Some(kind) = catalog.of(resource).filter(|_| !resource.opts_out()) else { continue };
+        let templates = kind.pod_templates.iter().flat_map(|template| template.path.select(resource.node));
+        for template in templates.filter(|node| node.is_map()) {
+            let mut used = BTreeMap::new();
+            for link in own.unwrap_or_default() {
+                if template.subtree().contains(&link.reference.node.key())
+                    && link.reference.rule.action() == Action::Rewrite
+                {
+                    for id in link.target.objects() {
+                        let object = &store[*id];
+                        used.extend(digests.of(*id, object, edits).map(|digest| ((object.kind, &object.name), digest)));
+                    }
+                }
             }
+            let checksum = (!used.is_empty()).then(|| combine(used.into_values()));
+            digests.findings.extend(write(checksum, template, resource, setup, edits).err());
         }
     }
     digests.findings
+}
+
+fn write<'a>(
+    checksum: Option<String>,
+    template: Node<'a>,
+    resource: &Resource<'a>,
+    setup: &Setup<'_>,
+    edits: &mut Edits<'a>,
+) -> Result<(), Finding> {
+    const PATH: [&str; 3] = ["metadata", "annotations", annotation::CHECKSUM];
+    if PATH.iter().try_fold(template, |node, key| node.get(key)).and_then(Node::text) == checksum.as_deref() {
+        return Ok(());
+    }
+    if resource.is_encrypted() {
+        let keys = [&resource.node.keys_to(template.key())[..], &PATH].concat();
+        let refusal =
+            Finding::new(Code::Encrypted, resource.place(template), "is encrypted, so it gets no new checksum")
+                .with_severity(Severity::Warning);
+        if sops::expects_ciphertext(resource, &keys) {
+            return Err(
+                refusal.advise("SOPS would expect the annotation to be encrypted. Encrypt fewer of its fields.")
+            );
+        } else if setup.edit_breaks(resource) {
+            return Err(refusal.advise(IGNORE_MAC));
+        }
+    }
+    match checksum {
+        Some(checksum) => edits.set_path(template, &PATH, checksum.into()),
+        None => remove_checksum(template, edits),
+    }
+    Ok(())
 }
 
 fn remove_checksum<'a>(template: Node<'a>, edits: &mut Edits<'a>) {
@@ -81,22 +113,29 @@ fn remove_checksum<'a>(template: Node<'a>, edits: &mut Edits<'a>) {
     }
 }
 
-#[derive(Default)]
 struct Digests {
+    which: Checksums,
     known: HashMap<ObjectId, Option<Digest256>>,
     findings: Vec<Finding>,
 }
 
 impl Digests {
-    /// `None` for an object that does not count. Ciphertext changes while the values stay, so it does not.
-    fn of(&mut self, id: ObjectId, store: &Store<'_>) -> Option<Digest256> {
-        let object = &store[id];
+    /// `None` for an object that does not count.
+    fn of<'a>(&mut self, id: ObjectId, object: &Object<'a>, edits: &Edits<'a>) -> Option<Digest256> {
         let kind = object.content_kind().filter(|_| !object.is_hashed())?;
-        *self.known.entry(id).or_insert_with(|| match &object.content {
-            Some(content) => Some(of_content(content)),
-            None => {
-                let content = Content::read(kind, object.manifest().filter(|resource| !resource.is_encrypted())?);
-                content.map(|content| of_content(&content)).map_err(|finding| self.findings.push(finding)).ok()
+        let counts_all = self.which == Checksums::All;
+        *self.known.entry(id).or_insert_with(|| match (&object.content, object.manifest()) {
+            (Some(content), _) => Some(of_content(content)),
+            (None, None) => counts_all.then(|| object.producers_fingerprint(edits))?,
+            (None, Some(resource)) if resource.is_encrypted() => {
+                let fields = ["type", "data", kind.second_field()].map(|key| Some((key, resource.node.get(key)?)));
+                counts_all
+                    .then(|| fingerprint::of(resource.kind, &fields.into_iter().flatten().collect::<Vec<_>>(), edits))
+            }
+            (None, Some(resource)) => {
+                let mut content = Content::read(kind, resource).map_err(|finding| self.findings.push(finding)).ok()?;
+                content.take_edits(resource, edits);
+                Some(of_content(&content))
             }
         })
     }

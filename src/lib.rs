@@ -2,8 +2,8 @@
 //! is a stable API. docs/design.md shows how the modules fit together.
 
 mod analysis;
-mod cascade;
 mod baseline;
+mod cascade;
 mod check;
 mod checksum;
 pub mod cli;

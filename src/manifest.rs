@@ -9,7 +9,7 @@ use crate::config::Behavior;
 use crate::generate::{Extent, Manifest};
 use crate::host::PackageFiles;
 use crate::krm::{Output, Resource, annotation};
-use crate::object::{Object, ObjectId, Store, Suffix};
+use crate::object::{Object, ObjectId, Origin, Store, Suffix};
 use crate::parallel;
 use crate::setup::Setup;
 use crate::yaml::{Edits, Node, Value};
@@ -40,6 +40,7 @@ pub(crate) fn write<'a>(
     });
     for (id, object) in store.iter() {
         update_manifest(object, rewritten.get(&id).copied(), setup, &mut output.edits);
+        update_producer(object, setup, &mut output.edits);
     }
     output.removed.extend(store.removed().filter_map(|object| Some(object.manifest()?.node.key())));
     if setup.host.finishes_objects() {
@@ -105,7 +106,7 @@ pub(crate) fn new_manifest(
 }
 
 fn update_manifest<'a>(object: &Object<'a>, manifest: Option<&Manifest<'a>>, setup: &Setup<'a>, edits: &mut Edits<'a>) {
-    let Some(resource) = object.manifest() else { return };
+    let Some(resource) = object.manifest().filter(|resource| !setup.edit_breaks(resource)) else { return };
     let Some(metadata) = resource.node.get("metadata") else { return };
     if object.suffix != Suffix::Pending && object.name != resource.name {
         edits.set(metadata, "name", (*object.name).into());
@@ -137,6 +138,19 @@ fn update_manifest<'a>(object: &Object<'a>, manifest: Option<&Manifest<'a>>, set
             edits.set(resource.node, second, keys);
         }
         fields => fields.into_iter().for_each(|(field, value)| edits.set_or_remove(resource.node, field, value)),
+    }
+}
+
+fn update_producer<'a>(object: &Object<'a>, setup: &Setup<'a>, edits: &mut Edits<'a>) {
+    let Origin::Producer { resource, field, facts: Some(facts), .. } = object.origin else { return };
+    if let Some(name) = object.producers_new_name() {
+        let copies = facts.name_copies.iter().flat_map(|path| path.select(resource.node));
+        let own_names = copies.chain(resource.name_node()).filter(|node| node.text().is_some());
+        own_names.for_each(|node| edits.set_text(node, &name));
+        edits.set_text(field, &object.name);
+    }
+    if let Some(metadata) = resource.node.get("metadata").filter(|_| object.suffix == Suffix::New) {
+        update_texts(edits, metadata, "annotations", |key, value| !is_spent(key, value, setup), Texts::new());
     }
 }
 

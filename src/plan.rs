@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::content::{Content, Kind, suffix};
 use crate::finding::{Code, Finding, Severity};
 use crate::generate::{Draft, Extent, Generated, Manifest};
-use crate::hashing::{self, Decision};
+use crate::hashing::{self, Decision, NewName};
 use crate::krm::Resource;
 use crate::object::{Object, ObjectId, Origin, Store, Suffix};
 use crate::parallel;
@@ -15,10 +15,7 @@ use crate::setup::Setup;
 enum Change<'a> {
     /// Its `stringData` becomes `data`.
     Fold(Content<'a>),
-    Hash {
-        stem: &'a str,
-        suffix: String,
-    },
+    Hash(NewName<'a>),
 }
 
 pub(crate) struct Plan<'a> {
@@ -29,13 +26,19 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(generated: Generated<'a>, store: &Store<'a>, setup: &Setup<'a>) -> Self {
+    pub(crate) fn new(
+        generated: Generated<'a>,
+        resources: &[Resource<'_>],
+        store: &Store<'a>,
+        setup: &Setup<'a>,
+    ) -> Self {
         let Generated { drafts, orphans, mut findings } = generated;
         let taken: HashSet<ObjectId> =
             drafts.iter().filter_map(|draft| draft.replaces).chain(orphans.clone()).collect();
         let others: Vec<ObjectId> = store.iter().map(|(id, _)| id).filter(|id| !taken.contains(id)).collect();
         let outcomes = parallel::gather(&others, |id, outcomes| {
-            outcomes.extend(changes_to(&store[*id], setup).map(|outcome| (*id, outcome)));
+            let folded = store[*id].manifest().filter(|resource| setup.folds(resource)).map(fold);
+            outcomes.extend(folded.into_iter().chain(hash(*id, store, setup)).map(|outcome| (*id, outcome)));
         });
         let mut changes = Vec::new();
         for (id, outcome) in outcomes {
@@ -45,6 +48,7 @@ impl<'a> Plan<'a> {
             }
         }
         findings.dedup();
+        findings.extend(hashing::refused_orders(resources, store));
         Self { drafts, orphans, changes, findings }
     }
 
@@ -63,7 +67,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Changes the objects, and returns those whose manifests must be written.
-    pub(crate) fn apply(self, store: &mut Store<'a>) -> Vec<(ObjectId, Manifest<'a>)> {
+    pub(crate) fn apply(self, store: &mut Store<'a>, setup: &Setup<'_>) -> Vec<(ObjectId, Manifest<'a>)> {
         let changes_names = !(self.drafts.is_empty() && self.orphans.is_empty() && self.changes.is_empty());
         let mut manifests: Vec<_> = self.drafts.into_iter().map(|draft| apply_draft(draft, store)).collect();
         self.orphans.into_iter().for_each(|id| store[id].removed = true);
@@ -77,7 +81,7 @@ impl<'a> Plan<'a> {
                     object.content = Some(content);
                     manifests.push((id, Manifest { extent: Extent::Keys, ..Manifest::default() }));
                 }
-                Change::Hash { stem, suffix } => hashing::rename(object, stem.into(), &suffix),
+                Change::Hash(name) => hashing::rename(id, name, store, setup),
             }
         }
         if changes_names {
@@ -101,29 +105,20 @@ fn apply_draft<'a>(draft: Draft<'a>, store: &mut Store<'a>) -> (ObjectId, Manife
     (id, manifest)
 }
 
-fn changes_to<'a>(
-    object: &Object<'a>,
-    setup: &Setup<'a>,
-) -> impl Iterator<Item = Result<Change<'a>, Finding>> + use<'a> {
-    let Some((kind, resource)) = object.content_kind().zip(object.manifest()) else {
-        return [None, None].into_iter().flatten();
-    };
-    let folds = setup.config.fold_string_data && kind == Kind::Secret && resource.node.get("stringData").is_some();
-    let hash = match hashing::decide(object) {
-        Decision::Hash => {
-            let stem = hashing::stem(object, resource.name, &setup.host);
-            Some(hashing::suffix_for(kind, resource, stem, folds).map(|suffix| Change::Hash { stem, suffix }))
-        }
+fn hash<'a>(id: ObjectId, store: &Store<'a>, setup: &Setup<'a>) -> Option<Result<Change<'a>, Finding>> {
+    match hashing::decide(id, store, setup) {
+        Decision::Hash => Some(hashing::new_name(&store[id], store[id].hashable_resource()?, setup).map(Change::Hash)),
         Decision::Keep(reason) => reason.map(Err),
         Decision::LeaveToHost => None,
-    };
-    [folds.then(|| fold(resource)), hash].into_iter().flatten()
+    }
 }
 
 fn fold<'a>(resource: &Resource<'a>) -> Result<Change<'a>, Finding> {
     if resource.is_encrypted() {
         let finding = Finding::new(Code::Encrypted, resource.own_place(), "is encrypted, so it cannot be folded");
-        return Err(finding.with_severity(Severity::Warning).advise("Decrypt it before secretlink runs."));
+        return Err(finding
+            .with_severity(Severity::Warning)
+            .advise("SOPS binds each value to its path. Move the keys to `data` before encrypting."));
     }
     Ok(Change::Fold(Content::read(Kind::Secret, resource)?.unwrapped()))
 }

@@ -63,7 +63,7 @@ impl<'a, 'r> Rewriter<'a, 'r> {
         match reference.reach {
             Reach::Stated(stated, _) if stated == namespace => {}
             // kustomize matches such a map by the original namespace, and fixes both fields.
-            _ if reference.ends_at_map && reference.known_to_kustomize && !object.is_renamed() => {}
+            _ if reference.ends_at_map && reference.known_to_kustomize && object.is_left_to_kustomize() => {}
             Reach::Stated(_, Some(field)) => self.edits.set_text(field, namespace),
             Reach::Stated(stated, None) => swaps.push((0..stated.len(), namespace)),
             // kustomize would add the field for the same fieldspec. Our own rules know better than to.

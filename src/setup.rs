@@ -1,11 +1,12 @@
 //! Turns a configuration into all that a command needs: options, the table and the CRD files.
 
 use crate::config::{Config, ConfigFile};
+use crate::content::Kind;
 use crate::fieldspec::{Catalog, File, Table, glob};
 use crate::files::{MAX_INPUT, Root, Unreadable};
 use crate::finding::{Code, Finding, Place};
 use crate::host::Host;
-use crate::krm::{Input, Resource, Source, annotation};
+use crate::krm::{Input, Resource, Source, annotation, sops};
 use crate::paths::Paths;
 
 pub(crate) struct Setup<'t> {
@@ -71,6 +72,18 @@ impl<'t> Setup<'t> {
 
     pub(crate) fn is_external(&self, name: &str) -> bool {
         self.config.external.iter().any(|pattern| glob(pattern, name))
+    }
+
+    /// Whether `foldStringData` applies to a resource.
+    pub(crate) fn folds(&self, resource: &Resource<'_>) -> bool {
+        self.config.fold_string_data
+            && Kind::of(resource) == Some(Kind::Secret)
+            && resource.node.get("stringData").is_some()
+    }
+
+    /// Whether an edit would keep an encrypted resource from being decrypted.
+    pub(crate) fn edit_breaks(&self, resource: &Resource<'_>) -> bool {
+        sops::edit_breaks_mac(resource, self.config.ignore_mac)
     }
 
     /// Whether a resource is marked as the work of this configuration.

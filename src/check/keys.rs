@@ -6,17 +6,17 @@ use crate::content;
 use crate::object::Object;
 use crate::yaml::Node;
 
-pub(super) fn keys_of<'a>(object: &'a Object<'a>) -> BTreeSet<&'a str> {
-    let mut keys: BTreeSet<&str> = match (&object.content, object.content_kind().zip(object.manifest())) {
+/// `None` if a controller will decide them.
+pub(super) fn keys_of<'a>(object: &'a Object<'a>) -> Option<BTreeSet<&'a str>> {
+    let mut keys: BTreeSet<&str> = match (&object.content, object.manifest()) {
         (Some(content), _) => content.entries().map(|(key, _)| key).collect(),
-        (None, Some((kind, resource))) => {
-            let maps = ["data", kind.second_field()].into_iter().filter_map(|field| resource.node.get(field));
-            maps.flat_map(Node::entries).map(|(key, _)| key).collect()
+        (None, Some(resource)) => {
+            object.content_fields(resource).into_iter().flat_map(Node::entries).map(|(key, _)| key).collect()
         }
-        (None, None) => BTreeSet::new(),
+        (None, None) => object.known_producer().and_then(|(resource, facts)| facts.keys(resource.node))?,
     };
     if object.manifest().is_some_and(content::is_token_secret) {
         keys.extend(content::TOKEN_KEYS);
     }
-    keys
+    Some(keys)
 }

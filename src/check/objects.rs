@@ -17,14 +17,14 @@ const TELLING_LENGTH: usize = 8;
 pub(super) fn produced_names(subject: Subject<'_>) -> Vec<Finding> {
     let (store, default) = (subject.objects, subject.setup.config.default_namespace());
     let judge = |object: &Object<'_>| {
-        let Origin::Producer { resource, field, in_every_namespace } = object.origin else { return None };
+        let Origin::Producer { resource, field, in_every_namespace, .. } = object.origin else { return None };
         let namespace = (!in_every_namespace).then(|| default.apply(object.namespace));
         let renamed = &store[store.find(object.kind, &object.name, Relation::Replaced, namespace).first()?.id];
         let problem = format!("makes its controller write {:?}", object.name);
         let remark = format!("{} is now {}.", renamed.label(&object.name), renamed.name);
         let finding = Finding::new(Code::ProducedName, resource.place(field), problem)
             .advise(remark + " References follow that one, not the controller's.");
-        (field.text() == Some(&object.name) && !resource.opts_out()).then_some(finding)
+        (field.text() == Some(&object.name) && !object.is_renamed() && !resource.opts_out()).then_some(finding)
     };
     store.iter().filter_map(|(_, object)| judge(object)).collect()
 }

@@ -7,14 +7,17 @@ use foldhash::{HashMap, HashSet};
 use super::similar::Similar;
 use super::subject::{Mode, Subject};
 use super::{advice, keys};
+use crate::config::Checksums;
 use crate::content::suffix;
 use crate::fieldspec::{Action, Tier};
 use crate::finding::{self, Code, Finding, Severity};
-use crate::krm::names;
-use crate::object::{Object, ObjectId, Store, Suffix};
+use crate::hashing::IGNORE_MAC;
+use crate::krm::{annotation, names};
+use crate::object::{Object, ObjectId, Store};
 use crate::reference::Reference;
 use crate::resolve::{Link, Lookup, Resolver, Target};
-use crate::suggest;
+use crate::yaml::Edits;
+use crate::{rewrite, suggest};
 
 /// A slip in a key is looked for among this many.
 const KEYS_COMPARED: usize = 200;
@@ -40,7 +43,7 @@ struct Judge<'a> {
     /// Built for the first dangling reference.
     similar: Option<Similar<'a>>,
     /// Those of the objects that a reference has asked for one.
-    keys: HashMap<ObjectId, BTreeSet<&'a str>>,
+    keys: HashMap<ObjectId, Option<BTreeSet<&'a str>>>,
     removed: HashSet<(&'a str, &'a str)>,
 }
 
@@ -48,8 +51,27 @@ impl<'a> Judge<'a> {
     fn field(&mut self, field: &[Link<'a>]) -> Option<Finding> {
         match Link::by_name(field).find(|links| Link::is_ambiguous(links, self.subject.objects)) {
             Some(links) => Some(ambiguous(links, self.subject.objects)),
+            None if let Some(finding) = self.broken_mac(field) => Some(finding),
             None => field.iter().filter_map(|link| self.link(link)).min_by_key(|finding| finding.severity),
         }
+    }
+
+    fn broken_mac(&self, field: &[Link<'a>]) -> Option<Finding> {
+        let (Subject { mode, setup, objects, .. }, reference) = (self.subject, &field[0].reference);
+        let is_edited = || {
+            let mut edits = Edits::default();
+            rewrite::rewrite(field, objects, setup, &mut edits);
+            !edits.is_empty()
+        };
+        (mode == Mode::Run && setup.edit_breaks(reference.resource) && is_edited()).then(|| {
+            Finding::new(
+                Code::Encrypted,
+                reference.place(),
+                "is encrypted, and its MAC covers the reference that was rewritten",
+            )
+            .with_severity(Severity::Warning)
+            .advise(format!("`sops -d` will refuse it. {IGNORE_MAC}"))
+        })
     }
 
     fn link(&mut self, link: &Link<'a>) -> Option<Finding> {
@@ -67,9 +89,18 @@ impl<'a> Judge<'a> {
                 "kustomize hashes this text after secretlink has run, so it cannot hold the final name. Pipe the build through secretlink instead.",
             ));
         }
+        if let Some(object) = ids.first().map(|id| &store[*id]).filter(|object| object.gets_unknown_suffix())
+            && !matches!(link.target, Target::LeftToKustomize(_))
+        {
+            return Some(says(Code::UnlinkedName, reference, "still says").advise(format!(
+                "kustomize will give {} a suffix that cannot be predicted. Let secretlink hash it: list it under resources:, annotated {}.",
+                object.producer().map_or_else(|| object.label(&object.name), |resource| resource.reference().to_string()),
+                annotation::NEEDS_HASH
+            )));
+        }
         reference.content_kind()?;
         match (&link.target, moved.map(|id| &store[id])) {
-            (_, Some(object)) if mode == Mode::Inspect && object.manifest().is_some() => {
+            (_, Some(object)) if mode == Mode::Inspect && !object.is_new() => {
                 let keeps_a_real_name = ids.iter().any(|id| store[*id].name == reference.name);
                 let cure = format!("{} Run secretlink on this input to link it.", is_now(reference, object));
                 (!keeps_a_real_name).then(|| says(Code::DanglingReference, reference, "still says").advise(cure))
@@ -110,11 +141,11 @@ impl<'a> Judge<'a> {
         let object = &self.subject.objects[id];
         let wanted =
             reference.siblings().find(reference.rule.spec.key_field.as_deref().filter(|_| !reference.optional)?);
-        let keys = self.keys.entry(id).or_insert_with(|| keys::keys_of(object));
+        let keys = self.keys.entry(id).or_insert_with(|| keys::keys_of(object)).as_ref()?;
         let lacking = |key: &&str| names::is_key(key) && !keys.contains(key);
         let (node, key) = wanted.into_iter().find_map(|node| Some((node, node.text().filter(lacking)?)))?;
         // A controller may add keys to an object that the input only starts.
-        if self.resolver.produced(Lookup::of(reference)).is_some() {
+        if self.subject.objects.is_shared(id) {
             return None;
         }
         let cure = match suggest::nearest(key, keys.iter().copied().take(KEYS_COMPARED)) {
@@ -138,10 +169,14 @@ impl<'a> Judge<'a> {
     fn elsewhere(&self, reference: &Reference<'a>, object: &Object<'a>) -> Option<Finding> {
         let (default, stated) = (self.subject.setup.config.default_namespace(), reference.reach.stated());
         let is_guess = self.is_guess(reference, object);
-        let matters = object.is_hashed()
-            || object.is_renamed()
-            || (!reference.optional
-                && (self.subject.mode == Mode::Inspect || self.subject.setup.config.checksums || !is_guess));
+        let checksums = self.subject.setup.config.checksums;
+        // A copy of a controller's Secret often reaches other namespaces in a way that no manifest shows.
+        let concerns_a_run = match object.producer() {
+            Some(_) => checksums == Checksums::All && is_guess,
+            None => checksums != Checksums::Off || !is_guess,
+        };
+        let is_needed = !reference.optional && (self.subject.mode == Mode::Inspect || concerns_a_run);
+        let matters = object.is_hashed() || object.is_renamed() || is_needed;
         let describe = |namespace: Option<&str>| match namespace {
             Some(namespace) => format!("the namespace {namespace}"),
             None => format!("no stated namespace, which counts as {}", default.apply(None)),
@@ -181,9 +216,7 @@ impl<'a> Judge<'a> {
             return None;
         }
         let is_candidate = |object: &&Object<'_>| {
-            object.content_kind().is_some()
-                && object.producer().is_none()
-                && (mode == Mode::Inspect || object.is_hashed())
+            object.content_kind().is_some() && (mode == Mode::Inspect || object.is_hashed() || object.looks_hashed())
         };
         let candidates = objects.iter().map(|(_, object)| object).filter(is_candidate);
         let similar = self.similar.get_or_insert_with(|| Similar::new(candidates, default));
@@ -204,7 +237,7 @@ impl<'a> Judge<'a> {
             Mode::Run => Some(
                 similar
                     .mistyped(scope, name)
-                    .or_else(|| similar.extended(scope, name).filter(|object| object.suffix == Suffix::Verified))?,
+                    .or_else(|| similar.extended(scope, name).filter(|object| object.looks_hashed()))?,
             ),
         };
         let missing = finding::label(reference.kind(), reference.reach.stated(), name);

@@ -33,7 +33,7 @@ struct NameIndex<'a> {
 }
 
 fn stem<'a>(object: &'a Object<'a>) -> &'a str {
-    if object.suffix == Suffix::None { &object.name } else { suffix::stem(&object.name) }
+    if object.suffix == Suffix::None && !object.looks_hashed() { &object.name } else { suffix::stem(&object.name) }
 }
 
 fn slips(name: &str) -> impl Iterator<Item = u64> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use globset::Glob;
 
+use super::overrides::Overrides;
 use crate::exclude::Exclusions;
 use crate::krm::names;
 
@@ -63,6 +64,8 @@ pub(super) struct Shared {
     /// With -k: how long one run of kustomize may take
     #[arg(long, global = true, value_name = "SECONDS", default_value = "300", value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) build_timeout: u32,
+    #[command(flatten)]
+    pub(super) overrides: Overrides,
 }
 
 #[derive(Args, Default)]

@@ -4,6 +4,7 @@ mod arguments;
 mod builds;
 mod commands;
 mod outcome;
+mod overrides;
 mod read;
 mod request;
 

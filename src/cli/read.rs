@@ -117,6 +117,7 @@ impl<'a> Settings<'a> {
         };
         let directory = directory.filter(|path| !path.as_os_str().is_empty()).unwrap_or_else(|| ".".into());
         let mut setup = Setup::new(config, Root::new(directory, self.options.restricted), host)?;
+        self.options.overrides.apply(&mut setup.config);
         setup.config.default_namespace = self.options.namespace.as_deref().or(setup.config.default_namespace);
         setup.findings.extend(self.findings.iter().cloned().chain(input.findings()));
         Ok(setup)

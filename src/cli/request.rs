@@ -8,6 +8,7 @@ use clap::CommandFactory;
 use super::arguments::{
     Arguments, CheckFormat, Command, DiffFormat, FieldspecsFormat, Inputs, RefsFormat, Restrictor, Shared,
 };
+use super::overrides::Overrides;
 use crate::exclude::Exclusions;
 use crate::{repository, suggest};
 
@@ -58,6 +59,7 @@ pub(super) enum Task {
 pub(super) struct Options {
     pub(super) config: Option<PathBuf>,
     pub(super) namespace: Option<String>,
+    pub(super) overrides: Overrides,
     /// Whether the configuration's paths must stay inside its directory.
     pub(super) restricted: bool,
     /// The kustomization's directory, if kustomize has started us as a legacy plugin.
@@ -111,6 +113,7 @@ impl Request {
             plugin_root: std::env::var_os(PLUGIN_ROOT).filter(|_| positional_config.is_some()).map(PathBuf::from),
             config: positional_config.or(shared.config),
             namespace: shared.namespace,
+            overrides: shared.overrides,
             restricted: shared.load_restrictor == Restrictor::RootOnly,
         };
         let other = match &task {

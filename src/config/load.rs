@@ -123,6 +123,7 @@ impl<'t> ConfigFile<'t> {
             strict: switches.strict,
             check_only: switches.check_only,
             checksums: switches.checksums,
+            ignore_mac: switches.ignore_mac,
             fold_string_data: switches.fold_string_data,
             ..Config::default()
         })

@@ -1,10 +1,12 @@
 //! The typed configuration. Its doc comments are the descriptions in `secretlink schema`.
 
+mod checksums;
 mod load;
 mod schema;
 
 use std::collections::BTreeMap;
 
+pub(crate) use checksums::Checksums;
 pub(crate) use load::ConfigFile;
 pub(crate) use schema::json_schema;
 use schemars::JsonSchema;
@@ -47,8 +49,11 @@ pub(crate) struct Config<'t> {
     pub(crate) strict: bool,
     /// Behave as `secretlink check`, for a kpt validator.
     pub(crate) check_only: bool,
-    /// Annotate pod templates with a checksum of the unhashed Secrets and ConfigMaps that they use.
-    pub(crate) checksums: bool,
+    /// Annotate pod templates with a checksum of the unhashed Secrets and ConfigMaps that they use. `all` also counts
+    /// encrypted and controller-made Secrets.
+    pub(crate) checksums: Checksums,
+    /// The decryptor of SOPS resources checks no MAC, as under Flux, so they may be renamed and edited.
+    pub(crate) ignore_mac: bool,
     /// Rewrite stringData as data.
     pub(crate) fold_string_data: bool,
 }
@@ -161,7 +166,8 @@ struct Switches<'t> {
     default_namespace: Option<&'t str>,
     strict: bool,
     check_only: bool,
-    checksums: bool,
+    checksums: Checksums,
+    ignore_mac: bool,
     fold_string_data: bool,
 }
 

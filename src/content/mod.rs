@@ -1,6 +1,7 @@
 //! A Secret's or ConfigMap's keys and values, however they are spelled.
 
 mod encoding;
+pub(crate) mod fingerprint;
 pub(crate) mod suffix;
 pub(crate) mod validate;
 
@@ -176,6 +177,7 @@ impl<'t> Content<'t> {
         for (key, node) in resource.node.get(field).into_iter().flat_map(Node::entries) {
             if let Ok(index) = self.entries.binary_search_by(|entry| (*entry.key).cmp(key))
                 && let Value::Text(text) = edits.evaluate(node)
+                && node.text() != Some(&text)
             {
                 self.entries[index].value = text.into_bytes().into();
             }

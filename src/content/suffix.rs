@@ -45,9 +45,8 @@ pub(crate) fn as_written<'r>(kind: Kind, resource: &Resource<'r>, edits: &Edits<
 pub(crate) fn is_hash_of(suffix: &str, kind: Kind, resource: &Resource<'_>) -> bool {
     let is_canonical =
         |content: Content<'_>| of_content(&content.canonical().without_suffix_of(resource.name)) == suffix;
-    !resource.is_encrypted()
-        && (as_written(kind, resource, &Edits::default()) == suffix
-            || Content::read(kind, resource).is_ok_and(is_canonical))
+    as_written(kind, resource, &Edits::default()) == suffix
+        || (!resource.is_encrypted() && Content::read(kind, resource).is_ok_and(is_canonical))
 }
 
 fn written_map<'r>(map: Node<'r>, edits: &Edits<'r>) -> String {
@@ -80,11 +79,15 @@ fn digest(kind: Kind, secret_type: Option<&str>, data: Option<String>, second: O
         string(&mut json, secret_type.unwrap_or_default());
     }
     json.push('}');
-    let nibbles = Sha256::digest(json).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    of_digest(Sha256::digest(json).into())
+}
+
+pub(crate) fn of_digest(digest: [u8; 32]) -> String {
+    let nibbles = digest.into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
     nibbles.take(LENGTH).map(|nibble| char::from(ALPHABET[usize::from(nibble)])).collect()
 }
 
-fn object<T>(entries: Vec<(&str, T)>, value: impl Fn(&mut String, T)) -> String {
+pub(super) fn object<T>(entries: Vec<(&str, T)>, value: impl Fn(&mut String, T)) -> String {
     let mut json = String::with_capacity(256);
     json.push('{');
     for (key, item) in entries {
@@ -99,7 +102,7 @@ fn object<T>(entries: Vec<(&str, T)>, value: impl Fn(&mut String, T)) -> String 
 }
 
 /// Escapes as Go's encoding/json does.
-fn string(json: &mut String, text: &str) {
+pub(super) fn string(json: &mut String, text: &str) {
     json.push('"');
     for character in text.chars() {
         match character {

@@ -12,6 +12,7 @@ mod known;
 mod matcher;
 mod part;
 mod pattern;
+mod producer;
 mod rule;
 mod table;
 
@@ -22,5 +23,6 @@ pub(crate) use format::{Action, Entry, FieldSpec, File, Format, Selector};
 pub(crate) use matcher::{Mark, States};
 pub use pattern::Pattern;
 pub(crate) use pattern::glob;
+pub(crate) use producer::Producer;
 pub(crate) use rule::{Rule, Tier};
 pub(crate) use table::Table;

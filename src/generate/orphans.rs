@@ -18,7 +18,9 @@ pub(super) fn among(unclaimed: impl Iterator<Item = ObjectId>, setup: &Setup<'_>
         };
         // All configurations without a name share one mark, so such a one knows only its present generators' work.
         let generator_is_gone = setup.config.stated_name().is_some() && !comes_from(&of_namesakes);
-        setup.has_made(resource) && setup.host.owns(resource) && (comes_from(&own) || generator_is_gone)
+        // Whoever encrypts a generated object takes it over.
+        let is_ours = setup.has_made(resource) && setup.host.owns(resource) && !resource.is_encrypted();
+        is_ours && (comes_from(&own) || generator_is_gone)
     };
     unclaimed.filter(is_orphan).collect()
 }

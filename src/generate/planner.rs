@@ -201,7 +201,7 @@ impl<'a> Planner<'a, '_> {
                 .advise("Decrypt it before secretlink runs."));
         }
         let (object, content) = (&self.store[id], Content::read(generator.kind, resource)?);
-        let (stem, suffix, content) = match (hashing::decide(object), object.suffix) {
+        let (stem, suffix, content) = match (hashing::decide(id, self.store, self.setup), object.suffix) {
             (Decision::Hash, _) => {
                 (hashing::stem(object, resource.name, &self.setup.host), Suffix::New, content.canonical())
             }

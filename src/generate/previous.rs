@@ -47,6 +47,13 @@ pub(super) fn match_with_input<'a>(setup: &Setup<'a>, store: &Store<'a>, generat
         match outcome {
             Ok(Outcome::Add) => {}
             Ok(Outcome::Drop) => return false,
+            Ok(Outcome::Replace(id, _))
+                if let Some(resource) = store[id].manifest().filter(|old| old.is_encrypted()) =>
+            {
+                let problem = format!("would overwrite {}, which is encrypted", resource.reference());
+                let cure = "Remove the generator to keep the encrypted object, or delete that object.";
+                generated.findings.push(draft.generator.finding(Code::Encrypted, "", &problem).advise(cure));
+            }
             Ok(Outcome::Replace(id, extent)) => {
                 (draft.replaces, draft.manifest.extent) = (Some(id), extent);
                 draft.manifest.immutable |=

@@ -6,6 +6,7 @@ mod input;
 pub(crate) mod names;
 mod output;
 mod resource;
+pub(crate) mod sops;
 mod source;
 
 pub(crate) use input::Input;

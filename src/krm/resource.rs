@@ -89,6 +89,10 @@ impl<'t> Resource<'t> {
         self.node.get("immutable").is_some_and(Node::is_true)
     }
 
+    pub(crate) fn name_node(&self) -> Option<Node<'t>> {
+        self.node.get("metadata")?.get("name")
+    }
+
     /// The name, or the start of one that the server will complete.
     pub(crate) fn known_name(&self) -> &'t str {
         let generated = || self.node.get("metadata")?.text_at("generateName");

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::model::{Object, Origin, Relation, Suffix};
 use crate::content::{Kind, suffix};
-use crate::fieldspec::Action;
+use crate::fieldspec::{Action, Producer};
 use crate::host::{History, Host};
 use crate::krm::{Resource, annotation};
 use crate::parallel;
@@ -33,7 +33,7 @@ pub(crate) fn objects_of<'a>(
     });
     for reference in references {
         if reference.rule.action() == Action::Produces && !reference.resource.is_local() {
-            objects.extend(produced_by(reference));
+            objects.extend(produced_by(reference, host));
         }
     }
     objects
@@ -77,11 +77,31 @@ fn from_manifest<'a>(resource: &'a Resource<'a>, history: History<'a>) -> Object
     object
 }
 
-fn produced_by<'a>(reference: &Reference<'a>) -> impl Iterator<Item = Object<'a>> {
+fn produced_by<'a>(reference: &Reference<'a>, host: &Host<'a>) -> Vec<Object<'a>> {
+    let (resource, field) = (reference.resource, reference.node);
+    let facts = Producer::of(resource);
+    let origin = Origin::Producer { resource, field, in_every_namespace: reference.reach.is_anywhere(), facts };
+    let is_own_name = resource.name_node().is_some_and(|name| name.key() == field.key());
     let templates = &reference.rule.spec.names;
-    let derived = templates.iter().map(|template| Cow::Owned(template.replace("{}", reference.name)));
-    let in_every_namespace = reference.reach.is_anywhere();
-    let origin = Origin::Producer { resource: reference.resource, field: reference.node, in_every_namespace };
-    let names = derived.chain(templates.is_empty().then_some(reference.name.into()));
-    names.map(move |name| Object::new(reference.target_kind(), reference.reach.stated(), name, origin))
+    let mut objects = Vec::new();
+    for template in templates.iter().map(Some).chain(templates.is_empty().then_some(None)) {
+        let derive =
+            |name: &'a str| template.map_or(Cow::Borrowed(name), |template| template.replace("{}", name).into());
+        let mut object = Object::new(reference.target_kind(), reference.reach.stated(), derive(reference.name), origin);
+        let history = host.history(resource);
+        if history != History::NONE {
+            // kustomize renames the producer, and changes no other name in it.
+            let earlier = history.names.iter().copied().filter(|_| is_own_name).chain([reference.name]);
+            object.former_names.extend(earlier.map(|name| (derive(name), Relation::ProducedBefore)));
+            object.history = Some(History { awaits_hash: history.awaits_hash && is_own_name, ..history }.into());
+        }
+        if let Some((stem, suffix)) = suffix::split(reference.name)
+            && object.producers_fingerprint(&Edits::default()).is_some_and(|digest| suffix::of_digest(digest) == suffix)
+        {
+            object.suffix = Suffix::Verified;
+            object.former_names.push((stem.into(), Relation::Stem));
+        }
+        objects.push(object);
+    }
+    objects
 }

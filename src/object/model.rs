@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::content::{Content, Kind};
+use crate::content::{Content, Kind, fingerprint, suffix};
+use crate::fieldspec::Producer;
 use crate::finding::{self, Place, ResourceRef};
 use crate::host::History;
 use crate::krm::{GroupKind, Resource};
-use crate::yaml::Node;
+use crate::yaml::{Edits, Node};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Origin<'a> {
@@ -15,7 +16,13 @@ pub(crate) enum Origin<'a> {
     /// One of our generators makes it, perhaps in the place of a manifest.
     Generator(Option<&'a Resource<'a>>),
     /// A controller will make it, as this field of this resource tells it to.
-    Producer { resource: &'a Resource<'a>, field: Node<'a>, in_every_namespace: bool },
+    Producer {
+        resource: &'a Resource<'a>,
+        field: Node<'a>,
+        in_every_namespace: bool,
+        /// What is known about the content and keys that such a resource gives its object.
+        facts: Option<&'static Producer>,
+    },
 }
 
 /// Where an object's content hash comes from.
@@ -43,6 +50,8 @@ pub(crate) enum Relation {
     Stem,
     /// A controller will make it under this name.
     Produced,
+    /// A controller would have made it under this name, had kustomize not renamed or moved the producer.
+    ProducedBefore,
     /// Its name is this and a suffix that an annotation shows to be ours, though the content may have been edited.
     MarkedStem,
     /// Under kustomize it had this name while it was in the namespace that it is listed under.
@@ -88,13 +97,44 @@ impl<'a> Object<'a> {
         if let Origin::Producer { resource, .. } = self.origin { Some(resource) } else { None }
     }
 
+    /// Its producer, if the table knows how that determines the content.
+    pub(crate) fn known_producer(&self) -> Option<(&'a Resource<'a>, &'static Producer)> {
+        if let Origin::Producer { resource, facts, .. } = self.origin { Some((resource, facts?)) } else { None }
+    }
+
+    /// The resource that is renamed when this object gets a suffix.
+    pub(crate) fn hashable_resource(&self) -> Option<&'a Resource<'a>> {
+        self.content_kind().and(self.manifest().or_else(|| Some(self.known_producer()?.0)))
+    }
+
+    /// Its producer's name with the suffix that this run gives the object, in place of the one that both had before.
+    pub(crate) fn producers_new_name(&self) -> Option<String> {
+        let Origin::Producer { resource, field, .. } = self.origin else { return None };
+        let (stem, new) = suffix::split(&self.name).filter(|_| self.is_renamed())?;
+        let old = field.text()?.strip_prefix(stem).filter(|old| !old.is_empty());
+        let own_stem = old.and_then(|old| resource.name.strip_suffix(old)).unwrap_or(resource.name);
+        Some([own_stem, "-", new].concat())
+    }
+
+    /// The hash of what its producer says about the content, after these edits.
+    pub(crate) fn producers_fingerprint<'r>(&self, edits: &Edits<'r>) -> Option<[u8; 32]>
+    where
+        'a: 'r,
+    {
+        let (resource, facts) = self.known_producer()?;
+        Some(fingerprint::of(resource.kind, &facts.content(resource.node), edits))
+    }
+
     /// Whether a generator makes it and the input does not hold it yet.
     pub(crate) fn is_new(&self) -> bool {
         matches!(self.origin, Origin::Generator(None))
     }
 
-    /// The fields of its manifest or preview that its suffix follows.
+    /// The fields of its manifest, preview or producer that its suffix follows.
     pub(crate) fn content_fields<'r>(&self, resource: &Resource<'r>) -> Vec<Node<'r>> {
+        if let Some((_, facts)) = self.known_producer() {
+            return facts.content(resource.node).into_iter().map(|(_, node)| node).collect();
+        }
         let fields = self.content_kind().into_iter().flat_map(|kind| ["data", kind.second_field()]);
         fields.filter_map(|field| resource.node.get(field)).collect()
     }
@@ -112,9 +152,24 @@ impl<'a> Object<'a> {
         self.suffix != Suffix::None || self.former_names.iter().any(|(_, relation)| *relation == Relation::Stem)
     }
 
+    /// Whether it has a suffix from an earlier step. The one that kustomize gives a producer cannot be verified.
+    pub(crate) fn looks_hashed(&self) -> bool {
+        self.suffix == Suffix::Verified || (self.known_producer().is_some() && suffix::split(&self.name).is_some())
+    }
+
+    /// kustomize hashes any other kind than Secret and ConfigMap as a whole, with annotations that change as it goes on.
+    pub(crate) fn gets_unknown_suffix(&self) -> bool {
+        self.history().awaits_hash && self.suffix != Suffix::Pending
+    }
+
     /// Whether this run gives it a name that the input does not have.
     pub(crate) fn is_renamed(&self) -> bool {
         self.former_names.iter().any(|(_, relation)| *relation == Relation::Replaced)
+    }
+
+    /// Whether kustomize knows it under all its names, and so can fix the references to it.
+    pub(crate) fn is_left_to_kustomize(&self) -> bool {
+        !self.is_renamed() && self.producer().is_none()
     }
 
     /// Gives it a new name, and makes the references to its stem and to its present name follow.

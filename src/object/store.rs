@@ -103,6 +103,17 @@ impl<'a> Store<'a> {
         &from_first[..from_first.partition_point(|alias| order(alias).is_eq())]
     }
 
+    /// Whether a controller writes this object beside its manifest, or beside another controller.
+    pub(crate) fn is_shared(&self, id: ObjectId) -> bool {
+        let object = &self[id];
+        let namespaces = [self.default.apply(object.namespace), Self::EVERY_NAMESPACE];
+        let mut produced = namespaces
+            .into_iter()
+            .flat_map(|within| self.find(object.kind, &object.name, Relation::Produced, Some(within)));
+        let written = self.find(object.kind, &object.name, Relation::Final, Some(namespaces[0]));
+        produced.any(|other| other.id != id) || (object.producer().is_some() && !written.is_empty())
+    }
+
     /// The manifests that a generator could know by this name, perhaps more than once each.
     pub(crate) fn answering_to(
         &self,

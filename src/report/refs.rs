@@ -10,7 +10,7 @@ use crate::content::suffix;
 use crate::fieldspec::{Action, Format, Tier, glob};
 use crate::finding::{self, ResourceRef};
 use crate::krm::names;
-use crate::object::Store;
+use crate::object::{Object, Store};
 use crate::resolve::{Link, Target};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -23,6 +23,7 @@ struct Identity<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum State {
     Present,
+    Produced,
     Supplied,
     Missing,
 }
@@ -42,7 +43,7 @@ struct Use<'a> {
 
 pub(crate) struct Graph<'a> {
     uses: Vec<Use<'a>>,
-    objects: Vec<Identity<'a>>,
+    objects: Vec<(Identity<'a>, State)>,
 }
 
 impl Identity<'_> {
@@ -52,9 +53,14 @@ impl Identity<'_> {
 }
 
 impl State {
+    fn of(object: &Object<'_>) -> Self {
+        if object.producer().is_some() { Self::Produced } else { Self::Present }
+    }
+
     fn remark(self) -> &'static str {
         match self {
             Self::Present => "",
+            Self::Produced => " (made by a controller)",
             Self::Supplied => " (made elsewhere)",
             Self::Missing => " (missing)",
         }
@@ -67,7 +73,7 @@ fn describe<'a>(link: &Link<'a>, store: &'a Store<'a>) -> Option<Use<'a>> {
     let object = (link.target.objects().first().map(|id| &store[*id]))
         .filter(|object| !link.is_moved() || object.is_new() || object.name == reference.name);
     let state = match (object, &link.target) {
-        (Some(_), _) => State::Present,
+        (Some(object), _) => State::of(object),
         (None, Target::Supplied) => State::Supplied,
         (None, _) => State::Missing,
     };
@@ -95,11 +101,18 @@ fn describe<'a>(link: &Link<'a>, store: &'a Store<'a>) -> Option<Use<'a>> {
 impl<'a> Graph<'a> {
     pub(crate) fn new(store: &'a Store<'a>, links: &[Link<'a>]) -> Self {
         let objects = store.iter().map(|(_, object)| object);
-        let objects = objects.filter(|object| object.content_kind().is_some() && object.producer().is_none());
+        let objects = objects.filter(|object| object.content_kind().is_some());
+        // What an operator makes on the side is listed only where something uses it.
+        let objects = objects.filter(|object| object.producer().is_none() || object.known_producer().is_some());
         Self {
             uses: links.iter().filter_map(|link| describe(link, store)).collect(),
             objects: objects
-                .map(|object| Identity { kind: object.kind.kind, name: &object.name, namespace: object.namespace })
+                .map(|object| {
+                    (
+                        Identity { kind: object.kind.kind, name: &object.name, namespace: object.namespace },
+                        State::of(object),
+                    )
+                })
                 .collect(),
         }
     }
@@ -119,13 +132,12 @@ impl<'a> Graph<'a> {
         let fits = |name: &str, pattern: &String| glob(pattern, name) || glob(pattern, suffix::stem(name));
         let matches = |name: &str| patterns.is_empty() || patterns.iter().any(|pattern| fits(name, pattern));
         self.uses.retain(|one| matches(one.listed.0.name));
-        self.objects.retain(|object| matches(object.name));
+        self.objects.retain(|(object, _)| matches(object.name));
     }
 
     /// One object can be present in one input of a merged graph and missing in another.
     fn by_target(&self) -> BTreeMap<(Identity<'a>, State), Vec<&Use<'a>>> {
-        let mut targets: BTreeMap<_, _> =
-            self.objects.iter().map(|object| ((*object, State::Present), Vec::new())).collect();
+        let mut targets: BTreeMap<_, _> = self.objects.iter().map(|object| (*object, Vec::new())).collect();
         for one in &self.uses {
             targets.entry(one.listed).or_default().push(one);
         }

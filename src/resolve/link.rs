@@ -47,7 +47,7 @@ pub(crate) enum Target {
     Moved(Objects),
     /// An outdated suffix that stays.
     Pinned(ObjectId),
-    /// Not in the input, but external, made by a controller or provided by the cluster.
+    /// Not in the input, but external or provided by the cluster.
     Supplied,
     /// The object is in another namespace.
     Elsewhere(ObjectId),

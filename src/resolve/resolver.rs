@@ -70,7 +70,7 @@ impl<'r> Resolver<'r> {
     }
 
     pub(crate) fn resolve(&self, lookup: Lookup<'r>) -> Target {
-        if let Some(target) = self.through_history(lookup) {
+        if let Some(target) = self.through_history(lookup, Relation::History) {
             return target;
         }
         match (self.visible(lookup, Relation::Final), self.visible(lookup, Relation::Replaced)) {
@@ -82,11 +82,17 @@ impl<'r> Resolver<'r> {
             (None, Some(replaced)) => return Target::Moved(replaced),
             (None, None) => {}
         }
-        if self.setup.is_external(lookup.name) || self.produced(lookup).is_some() {
+        if let Some(produced) = self.produced(lookup) {
+            return Target::Found(produced);
+        }
+        if self.setup.is_external(lookup.name) {
             return Target::Supplied;
         }
         if let Some(verified) = self.visible_tenants(lookup, Relation::Stem) {
             return Target::Moved(verified);
+        }
+        if let Some(target) = self.through_history(lookup, Relation::ProducedBefore) {
+            return target;
         }
         if self.setup.table.provides(lookup.kind.kind, lookup.reach.namespace(self.default), lookup.name) {
             return Target::Supplied;
@@ -124,14 +130,14 @@ impl<'r> Resolver<'r> {
         host.owns(lookup.referrer) && self.store[id].manifest().is_some_and(|resource| !host.owns(resource))
     }
 
-    fn through_history(&self, lookup: Lookup<'r>) -> Option<Target> {
+    fn through_history(&self, lookup: Lookup<'r>, relation: Relation) -> Option<Target> {
         // A name that kustomize has fixed may be another object's earlier one, and must not move a second time.
         let is_present = |relation| self.visible(lookup, relation).is_some();
         let is_fixed = self.setup.host.has_finished() && lookup.known_to_kustomize;
         if is_fixed && (is_present(Relation::Final) || is_present(Relation::Replaced)) {
             return None;
         }
-        let chosen = self.renamed_by_kustomize(lookup, Relation::History)?;
+        let chosen = self.renamed_by_kustomize(lookup, relation)?;
         Some(match chosen[..] {
             [id, ..] if self.kustomize_will_fix(lookup, &self.store[id]) => Target::LeftToKustomize(id),
             [id] if self.store[id].name == lookup.name => Target::Found(id),
@@ -178,7 +184,7 @@ impl<'r> Resolver<'r> {
             Reach::Implied(namespace) => kustomizes.apply(namespace) == kustomizes.apply(object.namespace),
             Reach::Stated(..) | Reach::Anywhere(_) => true,
         };
-        self.setup.host.hashes_later() && lookup.known_to_kustomize && visible && !object.is_renamed()
+        self.setup.host.hashes_later() && lookup.known_to_kustomize && visible && object.is_left_to_kustomize()
     }
 
     /// A name with a suffix that no object has.
@@ -201,7 +207,7 @@ impl<'r> Resolver<'r> {
             let likeliest = self.find(lookup, relation, Some(self.default.apply(None))).first();
             likeliest.or_else(|| self.find(lookup, relation, None).first())
         };
-        let relations = [Relation::Replaced, Relation::History, Relation::Stem, Relation::Final];
+        let relations = [Relation::Replaced, Relation::History, Relation::Stem, Relation::Final, Relation::Produced];
         relations.into_iter().filter_map(first).find(|alias| alias.namespace != own).map(|alias| alias.id)
     }
 

@@ -49,6 +49,10 @@ pub struct Edits<'t> {
 }
 
 impl<'t> Edits<'t> {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.scalars.is_empty() && self.collections.is_empty() && self.dropped_documents.is_empty()
+    }
+
     /// Gives a scalar that is written out, not omitted, another string.
     pub fn set_text(&mut self, scalar: Node<'t>, text: &str) {
         if scalar.scalar() == Some(Scalar::Text(text)) {

@@ -264,6 +264,10 @@ pub fn names(workload: &Value) -> [String; 2] {
         .map(|name| text(name).to_owned())
 }
 
+pub fn checksum(workload: &Value) -> Option<&str> {
+    workload["spec"]["template"]["metadata"]["annotations"]["secretlink.fn/checksum"].as_str()
+}
+
 pub fn name(item: &Value) -> &str {
     text(&item["metadata"]["name"])
 }

@@ -1,0 +1,81 @@
+# Resources whose controller makes a Secret from what the manifest says. The `produces` fieldspecs give its name.
+#
+#   of          The resource's group and kind.
+#   content     The fields that its suffix and checksum follow. These lists are frozen, because clusters hold the hashes.
+#   keys        The first entry whose `if` holds says where the Secret's keys are: as the keys of the maps under `keysOf`,
+#               and as the values under `valuesOf`. An entry with neither says that the manifest does not list them all.
+#   keepsName   The first entry whose `if` holds says why a rename would do harm, and what to do instead.
+#   nameCopies  Fields that repeat the resource's own name.
+#
+# An `if` has the conditions of a fieldspec, with paths from the resource's root. Without one, the entry always holds.
+
+- of: {group: bitnami.com, kind: SealedSecret}
+  content: [spec/encryptedData, spec/template/data, spec/template/type]
+  keys:
+  - if: {when: {metadata/annotations/sealedsecrets.bitnami.com\/patch: "true"}}
+  - if: {when: {spec/template/metadata/annotations/sealedsecrets.bitnami.com\/patch: "true"}}
+  - keysOf: [spec/encryptedData, spec/template/data]
+  keepsName:
+  # Unsealing ignores the copies of these two annotations in the template.
+  - if:
+      unless:
+        metadata/annotations/sealedsecrets.bitnami.com\/namespace-wide: "true"
+        metadata/annotations/sealedsecrets.bitnami.com\/cluster-wide: "true"
+    reason: is sealed for this very name
+    cure: Seal it again with --scope namespace-wide, or restart its pods with --checksums=all.
+  - if: {when: {metadata/annotations/sealedsecrets.bitnami.com\/patch: "true"}}
+    reason: &takesOver takes over an existing Secret
+    cure: &checksum Restart its pods with --checksums=all.
+  - if: {when: {metadata/annotations/sealedsecrets.bitnami.com\/managed: "true"}}
+    reason: *takesOver
+    cure: *checksum
+  - if: {when: {spec/template/metadata/annotations/sealedsecrets.bitnami.com\/patch: "true"}}
+    reason: *takesOver
+    cure: *checksum
+  - if: {when: {spec/template/metadata/annotations/sealedsecrets.bitnami.com\/managed: "true"}}
+    reason: *takesOver
+    cure: *checksum
+  nameCopies: [spec/template/metadata/name]
+
+- of: {group: external-secrets.io, kind: ExternalSecret}
+  content:
+  - spec/secretStoreRef
+  - spec/data
+  - spec/dataFrom
+  - spec/target/template/type
+  - spec/target/template/engineVersion
+  - spec/target/template/mergePolicy
+  - spec/target/template/data
+  - spec/target/template/templateFrom
+  keys:
+  - if: {unless: {spec/target/creationPolicy: &creates [Owner, Orphan, null]}}
+  - if: {present: [spec/target/manifest, spec/target/template/templateFrom]}
+  - if: {present: [spec/target/template/data], unless: {spec/target/template/mergePolicy: Merge}}
+    keysOf: [spec/target/template/data]
+  - if: {present: [spec/dataFrom]}
+  - keysOf: [spec/target/template/data]
+    valuesOf: [spec/data/secretKey]
+  keepsName:
+  - if: {unless: {spec/target/creationPolicy: *creates}}
+    reason: does not create its Secret alone
+    cure: "Set creationPolicy: Owner, or leave the name as it is."
+  - if: {present: [spec/target/manifest]}
+    reason: makes another kind of object than a Secret
+    cure: Leave the name as it is.
+  - if: {present: [spec/data/sourceRef/generatorRef, spec/dataFrom/sourceRef/generatorRef]}
+    reason: runs a generator, which would make new values under a new name
+    cure: *checksum
+
+- of: {group: external-secrets.io, kind: ClusterExternalSecret}
+  content:
+  - spec/externalSecretSpec/secretStoreRef
+  - spec/externalSecretSpec/data
+  - spec/externalSecretSpec/dataFrom
+  - spec/externalSecretSpec/target/template/type
+  - spec/externalSecretSpec/target/template/engineVersion
+  - spec/externalSecretSpec/target/template/mergePolicy
+  - spec/externalSecretSpec/target/template/data
+  - spec/externalSecretSpec/target/template/templateFrom
+  keepsName:
+  - reason: writes into namespaces whose referrers may be in other builds
+    cure: *checksum

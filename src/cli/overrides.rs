@@ -1,0 +1,34 @@
+//! The flags that set fields of the configuration.
+
+use clap::{Args, ValueEnum};
+
+use crate::config::{Checksums, Config};
+
+#[derive(Args, Clone, Default)]
+pub(super) struct Overrides {
+    /// Restart pods when an object with a fixed name changes; `all` also counts encrypted and controller-made Secrets
+    #[arg(long, global = true, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    checksums: Option<ChecksumsFlag>,
+    /// The decryptor of SOPS resources checks no MAC, as under Flux, so they may be renamed and edited
+    #[arg(long, global = true)]
+    ignore_mac: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ChecksumsFlag {
+    False,
+    True,
+    All,
+}
+
+impl Overrides {
+    pub(super) fn apply<'t>(&'t self, config: &mut Config<'t>) {
+        config.ignore_mac |= self.ignore_mac;
+        config.checksums = match self.checksums {
+            None => config.checksums,
+            Some(ChecksumsFlag::False) => Checksums::Off,
+            Some(ChecksumsFlag::True) => Checksums::Plain,
+            Some(ChecksumsFlag::All) => Checksums::All,
+        };
+    }
+}

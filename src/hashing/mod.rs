@@ -1,0 +1,7 @@
+//! Suffixes for the objects of the input: whether one gets a suffix, and which.
+
+mod decision;
+mod naming;
+
+pub(crate) use decision::{Decision, IGNORE_MAC, decide, refused_orders};
+pub(crate) use naming::{NewName, new_name, rehash, rename, stem};
