@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::content;
+use crate::fieldspec::TOKEN_KEYS;
 use crate::object::Object;
 use crate::yaml::Node;
 
@@ -16,7 +17,7 @@ pub(super) fn keys_of<'a>(object: &'a Object<'a>) -> Option<BTreeSet<&'a str>> {
         (None, None) => object.known_producer().and_then(|(resource, facts)| facts.keys(resource.node))?,
     };
     if object.manifest().is_some_and(content::is_token_secret) {
-        keys.extend(content::TOKEN_KEYS);
+        keys.extend(TOKEN_KEYS.iter().map(String::as_str));
     }
     Some(keys)
 }

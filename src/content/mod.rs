@@ -17,8 +17,6 @@ use crate::yaml::{Edits, Node, Value};
 pub(crate) const OPAQUE: &str = "Opaque";
 pub(crate) const SERVICE_ACCOUNT_TOKEN: &str = "kubernetes.io/service-account-token";
 pub(crate) const BOOTSTRAP_TOKEN: &str = "bootstrap.kubernetes.io/token";
-/// What the token controller adds to a token Secret.
-pub(crate) const TOKEN_KEYS: [&str; 3] = ["token", "ca.crt", "namespace"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Kind {

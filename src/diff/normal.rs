@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::content::{self, Kind, decode_base64, encode_base64};
+use crate::fieldspec::TOKEN_KEYS;
 use crate::krm::{Resource, annotation};
 use crate::yaml::{Node, Scalar};
 
@@ -78,8 +79,5 @@ fn normalize_keys(object: &mut Map<String, Value>, kind: Kind) {
     let is_token = object.get("type").and_then(Value::as_str) == Some(content::SERVICE_ACCOUNT_TOKEN);
     let entries =
         data.map(unwrapped).chain(second.map(|(key, text)| (key, text.map(|text| encode_base64(text.as_bytes())))));
-    object.insert(
-        "data".to_owned(),
-        entries.filter(|(key, _)| !(is_token && content::TOKEN_KEYS.contains(&&**key))).collect(),
-    );
+    object.insert("data".to_owned(), entries.filter(|(key, _)| !(is_token && TOKEN_KEYS.contains(key))).collect());
 }

@@ -1,7 +1,10 @@
 //! Objects that the table knows by name: those that a cluster provides, and those that must keep their name.
 
+use std::sync::LazyLock;
+
 use serde::Deserialize;
 
+use super::embedded::parse_embedded;
 use super::format::Names;
 use super::glob;
 use super::globs::Globs;
@@ -37,6 +40,10 @@ pub(super) struct BuiltInList {
 }
 
 include!(concat!(env!("OUT_DIR"), "/known.rs"));
+
+/// The keys that the cluster fills into a token Secret.
+pub(crate) static TOKEN_KEYS: LazyLock<Vec<String>> =
+    LazyLock::new(|| parse_embedded(include_str!(concat!(env!("OUT_DIR"), "/token-keys.json"))));
 
 /// The namespace of the object that is looked for.
 #[derive(Clone, Copy)]
