@@ -30,8 +30,8 @@ nameReference:
     action: produces
   - kind: EventSource
     path: spec/calendar/*/persistence/configMap/name
-    action: warn
-    note: The event source keeps its state in this ConfigMap, so it needs a fixed name.
+    fixed: true
+    note: An Argo Events calendar keeps its state in it, which a new name would lose.
 - shape: argoWorkflow
   fieldSpecs: [{kind: Sensor, path: spec/triggers/**/argoWorkflow|k8s/source/resource/spec}]
 

@@ -15,7 +15,9 @@ shapes:
     - path:
       - "**/krbConfigConfigMap"
       - "**/parameters/valueFrom/configMapKeyRef"
-      - "**/semaphore|semaphores/configMapKeyRef"
+    - path: "**/semaphore|semaphores/configMapKeyRef"
+      namespaceField: ../namespace
+      note: The ConfigMap's name is part of the lock's, so new workflows do not wait for those that hold the old lock.
   - kind: Secret
     fieldSpecs: [{path: "**/imagePullSecrets/name"}]
   - kind: ConfigMap

@@ -26,9 +26,10 @@ nameReference:
     path: metadata/annotations/cert-manager.io\/inject-ca-from-secret
     format: namespace/name
 
-  # An issuer annotation makes cert-manager write the TLS Secrets.
+  # An issuer annotation makes cert-manager write the TLS Secrets, except where it has no host to certify.
   - kind: Ingress
     path: spec/tls/secretName
+    unless: {hosts: null}
     present: &issuer
     - /metadata/annotations/cert-manager.io\/issuer
     - /metadata/annotations/cert-manager.io\/cluster-issuer
@@ -36,12 +37,15 @@ nameReference:
   - kind: Ingress
     path: spec/tls/secretName
     when: {/metadata/annotations/kubernetes.io\/tls-acme: "true"}
+    unless: {hosts: null}
     action: produces
-  # It skips other namespaces, so a reference that states one stays a reference.
+  # It skips other namespaces, so a reference into one stays a reference.
   - group: [gateway.networking.k8s.io, gateway.networking.x-k8s.io]
     kind: [Gateway, ListenerSet, XListenerSet]
     path: spec/listeners/tls/certificateRefs/name
-    when: {kind: [Secret, null], group: ["", core, null], namespace: null}
+    when: {kind: [Secret, null], group: ["", core, null]}
+    same: {namespace: /metadata/namespace}
+    unless: {../../hostname: ["", null], ../mode: Passthrough}
     present: *issuer
     action: produces
 

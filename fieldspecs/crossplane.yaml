@@ -42,6 +42,16 @@ nameReference:
     - spec/forProvider|initProvider/**/secretRef|secretKeyRef|configMapRef|secretName|secretId|*ArnRef|*IdRef
     - spec/forProvider|initProvider/**/volumes/secret
     action: ignore
+  - group: [developerconnect.gcp.upbound.io, developerconnect.gcp.m.upbound.io]
+    kind: ConnectAccountConnector
+    path: spec/forProvider|initProvider/**/clientSecretRef
+    action: ignore
+  # The provider reads only objects that the chart itself makes, unless it is told not to check.
+  - group: [helm.crossplane.io, helm.m.crossplane.io]
+    kind: Release
+    path: spec/connectionDetails
+    unless: {skipPartOfReleaseCheck: true}
+    action: ignore
   # Only a reference to another managed resource has a policy.
   - {group: *groups, path: spec/forProvider|initProvider/**/*SecretRef/name, present: [policy], action: ignore}
   # The store may be Vault.

@@ -35,9 +35,8 @@ shapes:
       action: produces
     - path: target/name
       when: {creationPolicy: Merge, manifest/kind: [Secret, null]}
-      optional: true
-      action: warn
-      note: The operator merges keys into this Secret, so it needs a fixed name.
+      fixed: true
+      note: External Secrets merges keys into the Secret of this name.
   - kind: ConfigMap
     fieldSpecs: [{path: target/name, when: {manifest/kind: ConfigMap}, action: produces}]
   # Stores, and names inside them.

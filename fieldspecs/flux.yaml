@@ -75,8 +75,13 @@ shapes:
     - {path: writeOutputsToSecret/name, action: produces}
     - {path: backendConfig/secretSuffix, action: ignore}
 
-# Values are optional because the chart may create the object itself.
 scopes:
+# The HelmChart that carries this reference is made beside its source.
+- group: helm.toolkit.fluxcd.io
+  kind: HelmRelease
+  path: spec/chart/spec/verify
+  namespacePath: spec/chart/spec/sourceRef/namespace
+# Values are optional because the chart may create the object itself.
 - group: helm.toolkit.fluxcd.io
   kind: HelmRelease
   path: spec/values

@@ -31,6 +31,7 @@ nameReference:
   # The Ingress that the operator makes carries these annotations to cert-manager.
   - kind: Grafana
     path: spec/ingress/spec/tls/secretName
+    unless: {hosts: null}
     present:
     - /spec/ingress/metadata/annotations/cert-manager.io\/issuer
     - /spec/ingress/metadata/annotations/cert-manager.io\/cluster-issuer

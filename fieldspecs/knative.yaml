@@ -30,6 +30,13 @@ nameReference:
   - group: [sources.knative.dev, sinks.knative.dev, eventing.knative.dev]
     kind: [IntegrationSource, IntegrationSink, KafkaSink]
     path: spec/**/auth/secret/ref/name
+  # The settings of a Kafka Broker or channel. Only the channel honours a namespace.
+  - {group: core, kind: ConfigMap, path: data/auth.secret.ref.name}
+  - group: core
+    kind: ConfigMap
+    path: data/auth.secret.ref.name
+    like: {/metadata/name: kafka-channel-config*}
+    namespaceField: auth.secret.ref.namespace
   - {group: operator.knative.dev, path: spec/controller-custom-certs/name, when: {type: Secret}}
   - {group: operator.knative.dev, path: spec/registry/imagePullSecrets/name, controllerNamespace: ""}
   - group: operator.knative.dev

@@ -48,6 +48,16 @@ nameReference:
     fixed: true
     names: ["{}-clients-ca", "{}-clients-ca-cert"]
     note: *own
+  - kind: Kafka
+    path: metadata/name
+    when: {/spec/kafka/jmxOptions/authentication/type: password}
+    action: produces
+    names: ["{}-kafka-jmx"]
+  - kind: KafkaConnect
+    path: metadata/name
+    when: {/spec/jmxOptions/authentication/type: password}
+    action: produces
+    names: ["{}-kafka-connect-jmx"]
   - {kind: KafkaUser, path: metadata/name, when: {/spec/authentication/type: [tls, scram-sha-512]}, action: produces}
 - kind: ConfigMap
   fieldSpecs:

@@ -81,6 +81,7 @@ impl<'t> Siblings<'t> {
             || (spec.like.iter().all(|(path, patterns)| self.fits(path, patterns, value))
                 && spec.when.iter().all(|(path, alternatives)| self.has(path, alternatives))
                 && !spec.unless.iter().any(|(path, alternatives)| self.has(path, alternatives))
+                && spec.same.iter().all(|(path, other)| self.agree(path, other))
                 && (spec.present.is_empty() || spec.present.iter().any(|path| self.first(path).is_some())))
     }
 
@@ -92,6 +93,10 @@ impl<'t> Siblings<'t> {
             alternatives.iter().flatten().any(|wanted| equals(node, wanted))
         });
         is_found || (is_absent && (alternatives.is_empty() || alternatives.contains(&None)))
+    }
+
+    fn agree(&self, path: &str, other: &str) -> bool {
+        self.first(path).is_none_or(|node| node.text() == self.first(other).and_then(Node::text))
     }
 
     fn fits(&self, path: &str, patterns: &[String], value: Node<'t>) -> bool {

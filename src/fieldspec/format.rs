@@ -85,6 +85,8 @@ pub(crate) struct FieldSpec {
 
     /// Not yet stable: values of which no sibling may have any; null rules out absence.
     pub(crate) unless: BTreeMap<String, OneOrMany<Option<String>>>,
+    /// Not yet stable: siblings that must be absent or equal another field.
+    pub(crate) same: BTreeMap<String, String>,
     /// Not yet stable: patterns that siblings, or as `.` the value, must fit.
     pub(crate) like: BTreeMap<String, Names>,
     /// Not yet stable: paths of which one must exist.
@@ -174,7 +176,11 @@ impl File {
 
 impl FieldSpec {
     pub(super) fn is_conditional(&self) -> bool {
-        !(self.when.is_empty() && self.unless.is_empty() && self.like.is_empty() && self.present.is_empty())
+        !(self.when.is_empty()
+            && self.unless.is_empty()
+            && self.same.is_empty()
+            && self.like.is_empty()
+            && self.present.is_empty())
     }
 
     /// Whether a condition looks at the name itself, and not only at its siblings.
@@ -196,6 +202,7 @@ impl FieldSpec {
             format: self.format.or(outer.format),
             action: self.action.or(outer.action),
             unless: outer.unless.clone().into_iter().chain(self.unless.clone()).collect(),
+            same: outer.same.clone().into_iter().chain(self.same.clone()).collect(),
             fixed: self.fixed || outer.fixed,
             like: outer.like.clone().into_iter().chain(self.like.clone()).collect(),
             present: listed(&self.present, &outer.present),

@@ -15,12 +15,21 @@ spec:
       webhookSecret:
         key: A
         name: subject # Secret
+---
+# writes: ConfigMap made
+# lacks: ConfigMap given
+# fixed: ConfigMap made given
+apiVersion: argoproj.io/v1alpha1
+kind: EventSource
+metadata: {name: clock}
+spec:
   calendar:
     nightly:
       persistence:
-        configMap:
-          createIfNotExist: true
-          name: subject # stays
+        configMap: {name: made, createIfNotExist: true}
+    weekly:
+      persistence:
+        configMap: {name: given}
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Sensor
@@ -44,3 +53,13 @@ spec:
             spec:
               artifactRepositoryRef:
                 configMap: subject # ConfigMap
+  - template:
+      name: any-kind
+      k8s:
+        source:
+          resource:
+            apiVersion: networking.k8s.io/v1
+            kind: Ingress
+            spec:
+              tls:
+              - secretName: subject # Secret

@@ -1,3 +1,6 @@
+# fixed: ConfigMap argo-rollouts-config
+# fixed: Secret argo-rollouts-notification-secret argo-rollouts/datadog
+# free: Secret shop/datadog datadog
 apiVersion: argoproj.io/v1alpha1
 kind: Rollout
 metadata: {name: shop}

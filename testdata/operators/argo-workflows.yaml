@@ -1,3 +1,5 @@
+# fixed: ConfigMap workflow-controller-configmap artifact-repositories
+# fixed: Secret argo-workflows-webhook-clients robot.service-account-token
 apiVersion: argoproj.io/v1alpha1
 kind: CronWorkflow
 metadata: {name: report}
@@ -22,7 +24,7 @@ spec:
       memoize:
         cache:
           configMap:
-            name: subject # stays
+            name: subject # stays, produced-name
       script:
         envFrom:
         - secretRef:
@@ -34,3 +36,15 @@ spec:
             key: subject # stays
             accessKeySecret:
               name: subject # Secret
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Workflow
+metadata: {name: report}
+spec:
+  synchronization:
+    semaphores:
+    - configMapKeyRef:
+        name: subject # ConfigMap, rename-side-effect
+    - namespace: other
+      configMapKeyRef:
+        name: remote # ConfigMap, rename-side-effect

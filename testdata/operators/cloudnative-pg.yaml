@@ -1,3 +1,5 @@
+# writes: Secret subject-superuser subject-ca subject-replication
+# lacks: Secret subject-app subject-server
 apiVersion: postgresql.cnpg.io/v1
 kind: Cluster
 metadata:
@@ -39,3 +41,9 @@ spec:
   pgbouncer:
     authQuerySecret:
       name: subject # Secret
+---
+# writes: Secret shop-app shop-server
+# writes: ConfigMap cnpg-default-monitoring
+apiVersion: postgresql.cnpg.io/v1
+kind: Cluster
+metadata: {name: shop}

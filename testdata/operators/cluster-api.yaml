@@ -54,3 +54,10 @@ kind: AWSClusterStaticIdentity
 metadata: {name: account}
 spec:
   secretRef: subject # Secret
+---
+# writes: Secret edge-kubeconfig edge-ca edge-etcd edge-proxy edge-sa
+# fixed: Secret edge-ca edge-apiserver-etcd-client
+# free: Secret edge other/edge-ca
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata: {name: edge}

@@ -15,7 +15,7 @@ spec:
     passwordSecretRef:
       name: subject # Secret
   writeConnectionSecretToRef:
-    name: subject # stays
+    name: subject # stays, produced-name
 ---
 apiVersion: rds.aws.m.upbound.io/v1beta1
 kind: Instance
@@ -24,7 +24,7 @@ spec:
   forProvider:
     autoGeneratePassword: true
     passwordSecretRef:
-      name: subject # stays
+      name: subject # stays, produced-name
 ---
 apiVersion: secretmanager.gcp.upbound.io/v1beta1
 kind: SecretVersion
@@ -44,6 +44,23 @@ spec:
     valuesFrom:
     - configMapKeyRef:
         name: subject # ConfigMap
+  connectionDetails:
+  - apiVersion: v1
+    kind: Secret
+    name: subject # stays
+  - apiVersion: v1
+    kind: Secret
+    name: subject # Secret, by shape
+    skipPartOfReleaseCheck: true
+---
+apiVersion: developerconnect.gcp.upbound.io/v1beta1
+kind: ConnectAccountConnector
+metadata: {name: git}
+spec:
+  forProvider:
+    customOauthConfig:
+      clientSecretRef:
+        name: subject # stays
 ---
 apiVersion: pkg.crossplane.io/v1
 kind: Provider

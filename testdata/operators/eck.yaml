@@ -1,3 +1,4 @@
+# writes: Secret logs-es-elastic-user logs-es-http-certs-public
 apiVersion: elasticsearch.k8s.elastic.co/v1
 kind: Elasticsearch
 metadata: {name: logs}
@@ -34,6 +35,7 @@ spec:
   configRef:
     secretName: subject # Secret
 ---
+# writes: Secret logs-kb-http-certs-public
 apiVersion: kibana.k8s.elastic.co/v1
 kind: Kibana
 metadata: {name: logs}

@@ -32,7 +32,7 @@ spec:
   secretStoreRef:
     name: subject # stays
   target:
-    name: subject # stays
+    name: subject # stays, produced-name
     template:
       templateFrom:
       - configMap:
@@ -60,3 +60,24 @@ metadata: {name: code}
 spec:
   secret:
     name: subject # Secret
+---
+# writes: Secret shop
+apiVersion: external-secrets.io/v1
+kind: ExternalSecret
+metadata: {name: shop}
+spec:
+  dataFrom:
+  - extract: {key: shop}
+---
+# lacks: Secret shared shop
+# fixed: Secret shared
+apiVersion: external-secrets.io/v1
+kind: ExternalSecret
+metadata: {name: shop}
+spec:
+  target: {name: shared, creationPolicy: Merge}
+---
+# writes: Secret shop other/shop
+apiVersion: external-secrets.io/v1
+kind: ClusterExternalSecret
+metadata: {name: shop}

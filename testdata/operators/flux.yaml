@@ -1,3 +1,5 @@
+# writes: Secret flux-system/flux-system
+# lacks: Secret flux-system
 apiVersion: source.toolkit.fluxcd.io/v1
 kind: GitRepository
 metadata: {name: shop}
@@ -49,11 +51,11 @@ spec:
   values:
     envFrom:
     - configMapRef:
-        name: subject # ConfigMap
+        name: subject # ConfigMap, by shape
 ---
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
-metadata: {name: remote}
+metadata: {name: edge}
 spec:
   kubeConfig:
     secretRef:
@@ -71,4 +73,52 @@ spec:
   - kind: Secret
     name: subject # Secret
   writeOutputsToSecret:
-    name: subject # stays
+    name: subject # stays, produced-name
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: signed}
+spec:
+  chart:
+    spec:
+      sourceRef: {kind: HelmRepository, name: charts, namespace: other}
+      verify:
+        secretRef:
+          name: remote # Secret
+  values:
+    extraDeploy:
+    - apiVersion: cert-manager.io/v1
+      kind: Certificate
+      spec:
+        keystores:
+          jks:
+            passwordSecretRef:
+              name: subject # Secret
+---
+# writes: Secret shop/copy
+# writes: ConfigMap settings
+apiVersion: fluxcd.controlplane.io/v1
+kind: ResourceSet
+metadata: {name: shop}
+spec:
+  steps:
+  - name: first
+    resources:
+    - apiVersion: v1
+      kind: Secret
+      metadata:
+        name: copy
+        namespace: shop
+        annotations:
+          fluxcd.controlplane.io/copyFrom: other/remote # Secret
+    - apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: settings
+        annotations:
+          fluxcd.controlplane.io/copyFrom: other/remote # ConfigMap
+    - apiVersion: volsync.backube/v1alpha1
+      kind: ReplicationSource
+      spec:
+        restic:
+          repository: subject # Secret

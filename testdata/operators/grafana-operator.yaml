@@ -1,3 +1,4 @@
+# writes: Secret main-admin-credentials
 apiVersion: grafana.integreatly.org/v1beta1
 kind: Grafana
 metadata: {name: main}
@@ -14,7 +15,9 @@ spec:
         cert-manager.io/cluster-issuer: acme
     spec:
       tls:
-      - secretName: subject # stays
+      - hosts: [grafana.example.com]
+        secretName: subject # stays, produced-name
+      - secretName: subject # Secret
 ---
 apiVersion: grafana.integreatly.org/v1beta1
 kind: Grafana
@@ -51,4 +54,4 @@ metadata: {name: ci}
 spec:
   tokens:
   - name: ci
-    secretName: subject # stays
+    secretName: subject # stays, produced-name

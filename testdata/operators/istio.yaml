@@ -1,3 +1,7 @@
+# writes: ConfigMap istio-ca-root-cert
+# fixed: ConfigMap istio-system/istio istio-sidecar-injector-canary
+# fixed: Secret istio-system/cacerts istio-ca-secret partner-cacert
+# free: Secret shop/cacerts partner subject-cacert
 apiVersion: networking.istio.io/v1
 kind: Gateway
 metadata: {name: edge}
@@ -8,6 +12,7 @@ spec:
   - tls:
       credentialNames:
       - subject # Secret
+  - tls: {mode: MUTUAL, credentialName: partner}
 ---
 apiVersion: networking.istio.io/v1
 kind: DestinationRule

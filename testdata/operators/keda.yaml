@@ -1,3 +1,4 @@
+# fixed: Secret kedaorg-certs
 apiVersion: keda.sh/v1alpha1
 kind: ClusterTriggerAuthentication
 metadata: {name: queue}

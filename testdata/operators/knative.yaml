@@ -1,3 +1,5 @@
+# fixed: ConfigMap knative-serving/config-domain knative-eventing/default-ch-webhook
+# free: ConfigMap shop/config-domain knative-eventing/kafka-broker-config
 apiVersion: serving.knative.dev/v1
 kind: Service
 metadata: {name: shop}
@@ -51,3 +53,17 @@ spec:
   controller-custom-certs:
     type: ConfigMap
     name: subject # ConfigMap
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: kafka-broker-config}
+data:
+  auth.secret.ref.name: subject # Secret
+  auth.secret.ref.namespace: other
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: kafka-channel-config}
+data:
+  auth.secret.ref.name: remote # Secret
+  auth.secret.ref.namespace: other

@@ -1,3 +1,4 @@
+# fixed: ConfigMap kyverno/kyverno kyverno-metrics
 apiVersion: kyverno.io/v1
 kind: ClusterPolicy
 metadata:
@@ -11,7 +12,7 @@ spec:
         name: subject # ConfigMap
     generate:
       kind: Secret
-      name: subject # stays
+      name: subject # stays, produced-name
       clone:
         name: subject # Secret
   - name: require

@@ -1,3 +1,8 @@
+# writes: ConfigMap openshift-service-ca.crt
+# writes: Secret openshift-machine-api/worker-user-data
+# fixed: ConfigMap cluster-monitoring-config
+# fixed: Secret openshift-config/pull-secret openshift-monitoring/alertmanager-main
+# free: Secret pull-secret
 apiVersion: build.openshift.io/v1
 kind: BuildConfig
 metadata: {name: shop}
@@ -42,7 +47,7 @@ kind: Service
 metadata:
   name: shop
   annotations:
-    service.beta.openshift.io/serving-cert-secret-name: subject # stays
+    service.beta.openshift.io/serving-cert-secret-name: subject # stays, produced-name
 ---
 apiVersion: config.openshift.io/v1
 kind: OAuth
@@ -61,7 +66,7 @@ kind: CredentialsRequest
 metadata: {name: storage}
 spec:
   secretRef:
-    name: subject # stays
+    name: subject # stays, produced-name
 ---
 apiVersion: template.openshift.io/v1
 kind: Template
@@ -72,3 +77,11 @@ objects:
   spec:
     imagePullSecrets:
     - name: subject # stays
+---
+# writes: ConfigMap roots
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: roots
+  labels:
+    config.openshift.io/inject-trusted-cabundle: "true"

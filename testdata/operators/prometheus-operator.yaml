@@ -3,9 +3,9 @@ kind: Prometheus
 metadata: {name: main}
 spec:
   secrets:
-  - subject # Secret
+  - subject # Secret, rename-side-effect
   configMaps:
-  - subject # ConfigMap
+  - subject # ConfigMap, rename-side-effect
   additionalScrapeConfigs:
     name: subject # Secret
   volumes:
@@ -13,6 +13,18 @@ spec:
     configMap:
       name: subject # ConfigMap
 ---
+# fixed: Secret alertmanager-main
+# free: Secret main other/alertmanager-main
+apiVersion: monitoring.coreos.com/v1
+kind: Alertmanager
+metadata: {name: main}
+spec:
+  secrets:
+  - subject # Secret, rename-side-effect
+  configMaps:
+  - subject # ConfigMap, rename-side-effect
+---
+# free: Secret alertmanager-main
 apiVersion: monitoring.coreos.com/v1
 kind: Alertmanager
 metadata: {name: main}

@@ -3,7 +3,7 @@ kind: RBACDefinition
 metadata: {name: robots}
 rbacBindings:
 - name: ci
-  subjects: # stays
+  subjects:
   - kind: ServiceAccount
     name: subject # stays
     imagePullSecrets:

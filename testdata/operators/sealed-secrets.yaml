@@ -1,7 +1,8 @@
+# writes: Secret subject
 apiVersion: bitnami.com/v1alpha1
 kind: SealedSecret
 metadata:
-  name: subject # stays
+  name: subject # stays, produced-name
 spec:
   encryptedData:
     password: AgBy3i4O

@@ -4,9 +4,9 @@ metadata: {name: shop}
 spec:
   provider: vault
   parameters:
-    secretPath: subject # stays
+    secretName: subject # stays
   secretObjects:
-  - secretName: subject # stays
+  - secretName: subject # stays, produced-name
     type: Opaque
     data:
     - key: password

@@ -1,3 +1,6 @@
+# writes: Secret events-cluster-ca-cert events-clients-ca
+# lacks: Secret events-kafka-jmx
+# free: Secret events-cluster-ca
 apiVersion: kafka.strimzi.io/v1
 kind: Kafka
 metadata: {name: events}
@@ -22,10 +25,13 @@ spec:
     userOperator:
       secretPrefix: subject # stays
 ---
+# writes: Secret connect-kafka-connect-jmx
 apiVersion: kafka.strimzi.io/v1
 kind: KafkaConnect
 metadata: {name: connect}
 spec:
+  jmxOptions:
+    authentication: {type: password}
   tls:
     trustedCertificates:
     - secretName: subject # Secret
@@ -44,11 +50,24 @@ spec:
       name: subject # ConfigMap
   listOffsets:
     toConfigMap:
-      name: subject # stays
+      name: subject # stays, produced-name
 ---
 apiVersion: kafka.strimzi.io/v1
 kind: KafkaUser
 metadata:
-  name: subject # stays
+  name: subject # stays, produced-name
 spec:
   authentication: {type: tls}
+---
+# writes: Secret events-kafka-jmx
+# lacks: Secret events-cluster-ca events-clients-ca
+# fixed: Secret events-cluster-ca-cert events-clients-ca
+apiVersion: kafka.strimzi.io/v1
+kind: Kafka
+metadata: {name: events}
+spec:
+  clusterCa: {generateCertificateAuthority: false}
+  clientsCa: {generateCertificateAuthority: false}
+  kafka:
+    jmxOptions:
+      authentication: {type: password}

@@ -1,3 +1,5 @@
+# fixed: ConfigMap tekton-pipelines/feature-flags tekton-pipelines/config-leader-election-webhook git-resolver-config
+# free: ConfigMap feature-flags tekton-pipelines/config-registry-cert
 apiVersion: tekton.dev/v1
 kind: PipelineRun
 metadata: {name: build}
@@ -54,3 +56,8 @@ spec:
       - name: settings
         configMap:
           name: subject # ConfigMap
+  - apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    spec:
+      tls:
+      - secretName: subject # Secret

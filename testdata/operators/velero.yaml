@@ -1,3 +1,4 @@
+# fixed: Secret velero-repo-credentials
 apiVersion: velero.io/v1
 kind: BackupStorageLocation
 metadata: {name: default}

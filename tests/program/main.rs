@@ -21,6 +21,7 @@ mod input;
 mod kpt;
 mod kustomize;
 mod linking;
+mod operators;
 mod overlays;
 mod packages;
 mod paths;

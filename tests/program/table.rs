@@ -1,8 +1,4 @@
-//! The built-in table: every field of a built-in kind, and each operator's case.
-
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
+//! The built-in table: every field of a built-in kind.
 
 use serde_json::json;
 
@@ -65,44 +61,12 @@ fn exactly_the_fields_that_kustomize_fixes_are_left_to_it() {
     }
 }
 
-fn files_in(directory: &str) -> BTreeSet<String> {
-    let names = fs::read_dir(Path::new(PROJECT).join(directory))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.filter(|name| name.ends_with(".yaml")).collect()
-}
-
 #[test]
-fn every_operator_has_a_case_and_a_line_in_the_docs() {
-    let general =
-        ["add-ons", "inferred", "kubernetes", "pods", "storage", "suspected"].map(|name| format!("{name}.yaml"));
-    assert_eq!(&files_in("fieldspecs") - &BTreeSet::from(general), files_in("testdata/operators"));
-    let page = fs::read_to_string(Path::new(PROJECT).join("docs/operators.md")).unwrap();
-    assert_eq!(
-        files_in("testdata/operators")
-            .into_iter()
-            .find(|file| !page.contains(&format!("`{}`", file.trim_end_matches(".yaml")))),
-        None
-    );
-}
-
-/// In a case, each line with `subject` says in a comment what becomes of it.
-#[test]
-fn operators_follow_their_cases() {
-    let generators = json!([login(json!({"name": "subject"}))]);
-    let scratch = Scratch::new();
-    scratch.yaml("fn.yaml", &[config(json!({"secretGenerator": generators, "configMapGenerator": generators}))]);
-    for file in files_in("testdata/operators") {
-        let case = testdata(&format!("operators/{file}"));
-        let run = scratch.write(&file, &case).run(&[BINARY, "fn.yaml", "-f", &file]).ok();
-        assert!(case.contains("subject") && run.out.lines().count() > case.lines().count(), "{file}");
-        for (line, linked) in case.lines().zip(run.out.lines()) {
-            let expected = match line.rsplit_once("# ").map(|(_, mark)| mark) {
-                Some("Secret") => line.replace("subject", &SECRET.replace("login", "subject")),
-                Some("ConfigMap") => line.replace("subject", &CONFIG_MAP.replace("login", "subject")),
-                _ => line.to_owned(),
-            };
-            assert_eq!(linked, expected, "{file}");
-        }
-    }
+fn a_token_secret_has_the_keys_that_the_cluster_fills_in() {
+    let check = |key: &str| {
+        let volume = json!({"name": "token", "secret": {"secretName": "robot", "items": [{"key": key}]}});
+        let pod = resource("Pod", "web", json!({"spec": {"volumes": [volume]}}));
+        secretlink(&["check"], dump(&[pod, token("robot", "default")])).code
+    };
+    assert_eq!(["token", "ca.crt", "service-ca.crt", "tls.crt"].map(check), [0, 0, 0, 1]);
 }
