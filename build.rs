@@ -139,8 +139,10 @@ fn yaml_files(directory: &str) -> Result<Vec<PathBuf>> {
 }
 
 fn read(path: &Path) -> Result<Value> {
-    let mut value =
+    let mut yaml: serde_yaml::Value =
         serde_yaml::from_str(&fs::read_to_string(path)?).map_err(|error| format!("{}: {error}", path.display()))?;
+    yaml.apply_merge()?;
+    let mut value = serde_json::to_value(yaml)?;
     spell_conditions(&mut value, false);
     Ok(value)
 }

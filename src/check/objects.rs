@@ -20,6 +20,10 @@ pub(super) fn produced_names(subject: Subject<'_>) -> Vec<Finding> {
         let Origin::Producer { resource, field, in_every_namespace, .. } = object.origin else { return None };
         let namespace = (!in_every_namespace).then(|| default.apply(object.namespace));
         let renamed = &store[store.find(object.kind, &object.name, Relation::Replaced, namespace).first()?.id];
+        // A controller that fills or copies this very object does so under its new name.
+        if renamed.manifest().is_some_and(|manifest| manifest.node.key() == resource.node.key()) {
+            return None;
+        }
         let problem = format!("makes its controller write {:?}", object.name);
         let remark = format!("{} is now {}.", renamed.label(&object.name), renamed.name);
         let finding = Finding::new(Code::ProducedName, resource.place(field), problem)

@@ -1,0 +1,12 @@
+# The 1Password Connect operator.
+nameReference:
+- kind: Secret
+  fieldSpecs:
+  - {group: onepassword.com, kind: OnePasswordItem, path: metadata/name, action: produces}
+  - group: apps
+    kind: Deployment
+    path:
+    - metadata/annotations/operator.1password.io\/item-name
+    - spec/template/metadata/annotations/operator.1password.io\/item-name
+    present: [operator.1password.io/item-path]
+    action: produces
