@@ -120,6 +120,11 @@ impl<'m> States<'m> {
         }
     }
 
+    /// Undoes `start`. The items of a list share one level, so the next would otherwise inherit these matchers.
+    pub(crate) fn stop(&mut self, nesting: usize) {
+        while self.stack.pop_if(|active| active.nesting >= nesting).is_some() {}
+    }
+
     /// Steps below a key, and returns what `leave` needs.
     #[inline]
     pub(crate) fn enter(&mut self, key: &str) -> usize {

@@ -127,7 +127,10 @@ impl<'a> Walk<'a> {
             self.decide(node, position, first_match);
         }
         self.scopes.truncate(enclosing_scopes);
-        self.roots.truncate(enclosing_roots);
+        if self.roots.len() > enclosing_roots {
+            self.roots.truncate(enclosing_roots);
+            self.states.stop(enclosing_roots);
+        }
         self.matched.truncate(first_match);
     }
 

@@ -101,3 +101,16 @@ fn an_embedded_resource_can_opt_out() {
     let run = render(&[resource_set("apps", &[workload]), hashed("login")], json!({}));
     assert_eq!(names(&inner(&run, 0)), ["login"; 2]);
 }
+
+#[test]
+fn one_resources_rules_do_not_reach_the_next_in_the_list() {
+    let lookalike = |kind| resource(kind, "web", json!({"spec": {"restic": {"repository": "login"}}}));
+    let resources = [
+        lookalike("volsync.backube/v1alpha1 ReplicationSource"),
+        lookalike("example.com/v1 Press"),
+        lookalike("example.com/v1 <<inputs.kind>>"),
+    ];
+    let run = render(&[resource_set("apps", &resources), hashed("login")], json!({}));
+    let repositories = [0, 1, 2].map(|position| inner(&run, position)["spec"]["restic"]["repository"].clone());
+    assert_eq!(repositories, [SECRET, "login", "login"]);
+}
