@@ -8,7 +8,7 @@ use super::crd::Definitions;
 use super::matcher::{Builder, Mark, Matcher};
 use super::part::Subject;
 use super::table::PartId;
-use super::{Pattern, Rule, Table, Tier, expand};
+use super::{Pattern, Rule, Table, Tier};
 use crate::krm::Resource;
 use crate::parallel;
 use crate::yaml::Node;
@@ -190,11 +190,11 @@ impl Layer {
             // The table has validated these paths.
             for scope in &content.scopes {
                 let spec = Arc::new(scope.clone());
-                for path in expand::paths(scope).unwrap_or_default() {
-                    stated.add_mark(&path, Mark::Scope(Arc::clone(&spec)));
+                for path in scope.paths().unwrap_or_default() {
+                    stated.add_mark(path, Mark::Scope(Arc::clone(&spec)));
                 }
             }
-            embeds.extend(content.embeds.iter().flat_map(|place| expand::paths(place).unwrap_or_default()));
+            embeds.extend(content.embeds.iter().flat_map(|place| place.paths().unwrap_or_default()).cloned());
             for template in &content.pod_templates {
                 let path = Pattern::parse(&template.path).ok();
                 pod_templates.extend(path.map(|path| PodTemplate { path, restarts: template.restarts }));

@@ -47,10 +47,10 @@ impl<'a> Expansion<'a> {
                     return Err("a fieldspec has no path; add one such as spec/secretRef/name".to_owned());
                 }
                 let spec = Arc::new(outer.map_or_else(|| written.clone(), |outer| written.within(outer.spec)));
-                for path in paths(written)? {
+                for path in written.paths()? {
                     let path = match outer {
-                        Some(outer) => outer.path.join(&path),
-                        None => path,
+                        Some(outer) => outer.path.join(path),
+                        None => path.clone(),
                     };
                     self.add_path(entry, path, &spec)?;
                 }
@@ -100,15 +100,4 @@ impl<'a> Expansion<'a> {
             format!("there is no shape {name:?}{}", hint.unwrap_or_default())
         })
     }
-}
-
-/// The paths that a fieldspec states. Without any it stands for the root.
-pub(super) fn paths(spec: &FieldSpec) -> Result<Vec<Pattern>, String> {
-    if spec.path.is_empty() {
-        return Ok(vec![Pattern::default()]);
-    }
-    if spec.path.iter().any(|path| path.starts_with("spec.") || path.starts_with("metadata.")) {
-        return Err("a path has dots between its keys; write slashes, as in spec/secretRef/name".to_owned());
-    }
-    spec.path.iter().map(|path| Pattern::parse(path).map_err(|error| error.to_string())).collect()
 }

@@ -1,12 +1,13 @@
 //! The fieldspec file format, shared by users and the built-in table. docs/fieldspecs.md describes it.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::glob;
 use super::known::KnownObject;
+use super::{Pattern, glob};
 use crate::yaml::OneOrMany;
 
 pub(crate) type Names = OneOrMany<String>;
@@ -107,6 +108,10 @@ pub(crate) struct FieldSpec {
     pub(crate) kustomize: bool,
     /// Not yet stable: the API server refuses to update this field.
     pub(crate) immutable: bool,
+
+    /// `path`, parsed once however many fieldspecs use the shape that holds this one.
+    #[serde(skip)]
+    patterns: OnceLock<Result<Vec<Pattern>, String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -175,6 +180,21 @@ impl File {
 }
 
 impl FieldSpec {
+    /// The paths that it states. Without any it stands for the root.
+    pub(super) fn paths(&self) -> Result<&[Pattern], String> {
+        self.patterns.get_or_init(|| self.parse_paths()).as_deref().map_err(String::clone)
+    }
+
+    fn parse_paths(&self) -> Result<Vec<Pattern>, String> {
+        if self.path.is_empty() {
+            return Ok(vec![Pattern::default()]);
+        }
+        if self.path.iter().any(|path| path.starts_with("spec.") || path.starts_with("metadata.")) {
+            return Err("a path has dots between its keys; write slashes, as in spec/secretRef/name".to_owned());
+        }
+        self.path.iter().map(|path| Pattern::parse(path).map_err(|error| error.to_string())).collect()
+    }
+
     pub(super) fn is_conditional(&self) -> bool {
         !(self.when.is_empty()
             && self.unless.is_empty()

@@ -17,6 +17,7 @@ pub(super) struct Globs<T> {
 }
 
 struct Starred<T> {
+    /// Empty if the text that the pattern is filed under is all that it asks for.
     parts: Vec<String>,
     value: T,
 }
@@ -46,7 +47,9 @@ impl<T: Copy> Globs<T> {
         if groups.get(position).is_none_or(|(length, _)| *length != text.len()) {
             groups.insert(position, (text.len(), ByText::Few(Vec::new())));
         }
-        groups[position].1.insert(text, Starred { parts: parts.into_iter().map(str::to_owned).collect(), value });
+        let is_plain = matches!(parts[..], ["", _] | [_, ""]);
+        let parts = if is_plain { Vec::new() } else { parts.into_iter().map(str::to_owned).collect() };
+        groups[position].1.insert(text, Starred { parts, value });
     }
 
     /// Visits the value of each pattern that fits.
@@ -60,7 +63,7 @@ impl<T: Copy> Globs<T> {
 
     fn for_each_starred_match(&self, text: &str, mut visit: impl FnMut(T)) {
         let mut try_pattern = |starred: &Starred<T>| {
-            if fits(starred.parts.iter().map(String::as_str), text) {
+            if starred.parts.is_empty() || fits(starred.parts.iter().map(String::as_str), text) {
                 visit(starred.value);
             }
         };

@@ -9,9 +9,12 @@ use crate::yaml::Node;
 
 /// Whether a text fits a pattern in which `*` is any run of characters.
 pub(crate) fn glob(pattern: &str, text: &str) -> bool {
-    match pattern.contains('*') {
-        true => fits(pattern.split('*'), text),
-        false => pattern == text,
+    // Most texts differ from a pattern in its first few bytes, which is cheaper to see than splitting it.
+    let common = pattern.bytes().zip(text.bytes()).take_while(|(one, other)| one == other && *one != b'*').count();
+    match pattern.as_bytes().get(common) {
+        Some(b'*') => fits(pattern.split('*'), text),
+        Some(_) => false,
+        None => common == text.len(),
     }
 }
 
@@ -20,7 +23,13 @@ pub(super) fn fits<'a>(mut parts: impl DoubleEndedIterator<Item = &'a str>, text
     let first = parts.next().unwrap_or_default();
     let Some(last) = parts.next_back() else { return first == text };
     let middle = text.strip_suffix(last).and_then(|rest| rest.strip_prefix(first));
-    middle.and_then(|rest| parts.try_fold(rest, |rest, part| Some(&rest[rest.find(part)? + part.len()..]))).is_some()
+    middle.and_then(|rest| parts.try_fold(rest, after)).is_some()
+}
+
+/// What follows the first occurrence of `part`. On texts this short, `str::find` spends most of its time preparing.
+fn after<'t>(text: &'t str, part: &str) -> Option<&'t str> {
+    let Some(first) = part.chars().next() else { return Some(text) };
+    text.match_indices(first).find_map(|(start, _)| text[start..].strip_prefix(part))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -168,6 +177,15 @@ impl<'de> Deserialize<'de> for Pattern {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_star_is_any_run_of_characters() {
+        let fitting =
+            [("", ""), ("a", "a"), ("*", ""), ("a*", "a"), ("a*c", "a*bc"), ("-*s=*", "--tls=x"), ("é*", "éa")];
+        let others = [("", "a"), ("a", ""), ("a", "ab"), ("ab", "a"), ("a*", "ba"), ("-*s=*", "--tls"), ("é*", "è")];
+        assert!(fitting.iter().all(|(pattern, text)| glob(pattern, text)));
+        assert!(!others.iter().any(|(pattern, text)| glob(pattern, text)));
+    }
 
     #[test]
     fn patterns_match_keys() {

@@ -1,7 +1,7 @@
 //! The user's fieldspecs and the built-in ones, as parts that are found by kind.
 
 use super::embedded::{INDEX, PARTS};
-use super::expand::{self, Expansion, Shapes};
+use super::expand::{Expansion, Shapes};
 use super::format::{Entry, File};
 use super::index::{self, Row};
 use super::known::{FIXED_NAMES, KnownObjects, PROVIDED, Whereabouts};
@@ -107,10 +107,10 @@ impl Table {
 
 fn validate(file: &File, user_shapes: &Shapes) -> Result<(), String> {
     for scope in &file.scopes {
-        expand::paths(scope)?;
+        scope.paths()?;
     }
     for place in &file.embeds {
-        if place.path.is_empty() || expand::paths(place)?.iter().any(Pattern::reaches_any_depth) {
+        if place.path.is_empty() || place.paths()?.iter().any(Pattern::reaches_any_depth) {
             return Err("an entry of embeds needs a path without **, such as spec/resources".to_owned());
         }
     }
