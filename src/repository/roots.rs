@@ -1,6 +1,7 @@
 //! Decides which candidates are roots. What a deployer reaches is certain only after a build, so the candidates that
 //! are likely to be reached wait for the others, and most of them are never built on their own.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
@@ -40,7 +41,7 @@ pub(super) fn find(candidates: Vec<Candidate>, graph: &mut Graph<'_>, checkout: 
 }
 
 fn with_targets(candidates: Vec<Candidate>, graph: &mut Graph<'_>, checkout: &Checkout<'_>) -> Vec<Pending> {
-    let files: HashSet<&PathBuf> = candidates.iter().flat_map(|candidate| &candidate.resource_files).collect();
+    let files: BTreeSet<&PathBuf> = candidates.iter().flat_map(|candidate| &candidate.resource_files).collect();
     for file in &files {
         visit_if_deploying(file, checkout, |resource| graph.remotes.learn(resource, file, checkout));
     }

@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::build::Builder;
 use super::checkout::{Checkout, kustomization_in};
-use super::deployer;
+use super::deployer::{self, Remotes};
 use super::plan::{Method, Plan};
 use super::scan::{Role, Scan};
 use crate::files::{self, MAX_INPUT};
@@ -39,7 +39,8 @@ impl Candidate {
     }
 }
 
-pub(super) fn candidates(builder: &Builder<'_>) -> Vec<Candidate> {
+/// `remotes` learns from the unlisted files, which no build may ever read.
+pub(super) fn candidates(builder: &Builder<'_>, remotes: &mut Remotes) -> Vec<Candidate> {
     let checkout = &builder.checkout;
     let as_it_is = |directory: &PathBuf| {
         let plan = Plan::new(directory.clone(), Method::AsItIs);
@@ -63,7 +64,7 @@ pub(super) fn candidates(builder: &Builder<'_>) -> Vec<Candidate> {
         !scan.is_component && (scan.is_cyclic || !included.contains(&candidate.own_files[0]))
     };
     let mut candidates: Vec<Candidate> = scanned.into_iter().filter(is_free).map(|(candidate, _)| candidate).collect();
-    candidates.extend(with_deployers(&loose_files, checkout));
+    candidates.extend(with_deployers(&loose_files, checkout, remotes));
     candidates.sort_by(|one, other| one.plan.directory.cmp(&other.plan.directory));
     candidates
 }
@@ -90,24 +91,38 @@ fn walk(checkout: &Checkout<'_>) -> (Vec<PathBuf>, Vec<PathBuf>) {
     (directories, manifests)
 }
 
-fn with_deployers(files: &[PathBuf], checkout: &Checkout<'_>) -> Vec<Candidate> {
-    let holds_one = parallel::map(files, |file| {
-        let mut found = false;
-        visit_if_deploying(file, checkout, |resource| found |= deployer::is_deployer(resource));
-        found
-    });
+/// A file that is broken counts too, so that its build reports it. A template does not.
+fn with_deployers(files: &[PathBuf], checkout: &Checkout<'_>, remotes: &mut Remotes) -> Vec<Candidate> {
     let mut by_directory: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
-    for (file, _) in files.iter().zip(holds_one).filter(|(_, holds_one)| *holds_one) {
-        by_directory.entry(file.parent().unwrap_or(file)).or_default().push(file.clone());
+    for file in files {
+        let mut holds_one = false;
+        let reading = visit_if_deploying(file, checkout, |resource| {
+            remotes.learn(resource, file, checkout);
+            holds_one |= deployer::is_deployer(resource);
+        });
+        if holds_one || reading == Reading::Broken {
+            by_directory.entry(file.parent().unwrap_or(file)).or_default().push(file.clone());
+        }
     }
     by_directory.into_iter().map(|(directory, files)| Candidate::files(directory.to_owned(), files)).collect()
 }
 
-/// Visits the resources of a file that may hold a deployer. One that cannot be parsed is a template, or is reported
-/// by the build that lists it.
-pub(super) fn visit_if_deploying(file: &Path, checkout: &Checkout<'_>, visit: impl FnMut(&Resource<'_>)) {
-    let text = files::read_file(file, MAX_INPUT).and_then(files::decode).ok().filter(|text| deployer::may_be_in(text));
-    let source = text.and_then(|text| Source::parse(Some(checkout.display(file)), text.into()).ok());
-    let sources: Vec<Source> = source.into_iter().map(|source| Source { from_directory: true, ..source }).collect();
-    Input::read(&sources).iter().flat_map(|input| &input.resources).for_each(visit);
+#[derive(PartialEq)]
+pub(super) enum Reading {
+    Done,
+    /// It seems to hold a deployer and is no template, but cannot be parsed.
+    Broken,
+}
+
+/// Visits the resources of a file, if it mentions Flux or Argo CD.
+pub(super) fn visit_if_deploying(file: &Path, checkout: &Checkout<'_>, visit: impl FnMut(&Resource<'_>)) -> Reading {
+    let text = files::read_file(file, MAX_INPUT).and_then(files::decode);
+    let Some(text) = text.ok().filter(|text| deployer::may_be_in(text)) else { return Reading::Done };
+    let is_template = ["{{", "{%", "<%"].iter().any(|mark| text.contains(mark));
+    let names_a_deployer = ["kind: Kustomization", "kind: Application"].iter().any(|line| text.contains(line));
+    let Ok(source) = Source::parse(Some(checkout.display(file)), text.into()) else {
+        return if names_a_deployer && !is_template { Reading::Broken } else { Reading::Done };
+    };
+    Input::read(&[Source { from_directory: true, ..source }]).iter().flat_map(|input| &input.resources).for_each(visit);
+    Reading::Done
 }

@@ -25,13 +25,13 @@ impl<'a> Repository<'a> {
     /// `table` knows which kinds have no namespace.
     pub(crate) fn build(builder: &'a Builder<'a>, table: &'a Table) -> Result<Self, Finding> {
         let checkout = &builder.checkout;
-        let candidates = survey::candidates(builder);
+        let mut graph = Graph::new(builder, table);
+        let candidates = survey::candidates(builder, &mut graph.remotes);
         if candidates.is_empty() && !checkout.has_exclusions() {
             let problem = "there is no kustomization, Flux Kustomization or Argo CD Application to build here";
             let finding = Finding::new(Code::InvalidInput, checkout.place(&checkout.directory, None), problem);
             return Err(finding.advise("To read plain manifests, use -f."));
         }
-        let mut graph = Graph::new(builder, table);
         let roots = roots::find(candidates, &mut graph, checkout);
         Ok(Self { builder, builds: graph.builds, roots })
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::{ANOTHER_REPOSITORY, Deployer, Lead, components, copied};
+use super::{Deployer, Lead, components, copied};
 use crate::krm::Resource;
 use crate::repository::checkout::{Checkout, kustomization_in, relative, shell_word};
 use crate::repository::plan::{Method, Plan, Variables};
@@ -21,10 +21,13 @@ pub(super) fn is_kustomization(resource: &Resource<'_>) -> bool {
 }
 
 pub(super) fn lead(deployer: Deployer<'_>, spec: Node<'_>) -> Lead {
-    if spec.get("sourceRef").is_some_and(|source| deployer.remotes.is_foreign_source(source)) {
-        return Err(ANOTHER_REPOSITORY);
+    // A template's `{{ path }}` is a map to YAML, and must not be taken for the repository's root.
+    if spec.get("path").is_some_and(|path| path.spelling().is_none()) {
+        return Err("its path is no text");
     }
-    let directory = deployer.directory(spec.text_at("path").unwrap_or_default())?;
+    let path = spec.text_at("path").unwrap_or_default();
+    let directory =
+        deployer.directory(&deployer.remotes.own_path(spec.get("sourceRef"), path, deployer.manifest)?)?;
     let fields = Value::fields([
         ("resources", kustomization_in(&directory).is_none().then(|| resources(deployer.checkout, &directory))),
         ("namespace", copied(spec, "targetNamespace")),

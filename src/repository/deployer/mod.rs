@@ -1,6 +1,7 @@
 //! A deployer is a resource that leads to another build: a Flux Kustomization or an Argo CD Application.
 
 mod argo;
+mod artifacts;
 mod flux;
 mod remotes;
 
@@ -20,7 +21,7 @@ const ANOTHER_REPOSITORY: &str = "its source is another repository";
 
 /// A quick test on a file's text, which spares parsing most files.
 pub(super) fn may_be_in(text: &str) -> bool {
-    text.contains("toolkit.fluxcd.io/") || text.contains("argoproj.io/")
+    text.contains(".fluxcd.io/") || text.contains("argoproj.io/")
 }
 
 pub(super) fn is_deployer(resource: &Resource<'_>) -> bool {

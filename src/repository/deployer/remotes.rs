@@ -5,7 +5,8 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{argo, find_directory, flux};
+use super::artifacts::Artifacts;
+use super::{ANOTHER_REPOSITORY, argo, find_directory, flux};
 use crate::krm::Resource;
 use crate::repository::checkout::Checkout;
 use crate::yaml::Node;
@@ -23,6 +24,7 @@ pub(in crate::repository) struct Remotes {
     likely_sources: HashSet<String>,
     /// The repositories that a Flux source of this kind and name stands for.
     sources: HashMap<(String, String), HashSet<String>>,
+    artifacts: Artifacts,
 }
 
 /// `None` for a local path, and for a URL that is still to be filled in.
@@ -42,6 +44,7 @@ impl Remotes {
 
     pub(in crate::repository) fn learn(&mut self, resource: &Resource<'_>, manifest: &Path, checkout: &Checkout<'_>) {
         let Some(spec) = resource.node.get("spec") else { return };
+        self.artifacts.learn(resource, manifest);
         // Every repository has the path `.`, so that one proves nothing.
         let is_here = |map: Node<'_>| {
             let path = map.text_at("path").filter(|path| !path.trim_matches(['.', '/']).is_empty());
@@ -65,15 +68,30 @@ impl Remotes {
         last_name(url).is_some_and(|name| !known.is_empty() && !known.contains(&name))
     }
 
-    /// Judges a Flux `sourceRef`. An artifact or a bucket counts as this repository only if it is called the same.
-    pub(super) fn is_foreign_source(&self, reference: Node<'_>) -> bool {
+    /// The path in this repository that a Flux Kustomization's `sourceRef` and `path` stand for.
+    pub(super) fn own_path(
+        &self,
+        reference: Option<Node<'_>>,
+        path: &str,
+        manifest: &Path,
+    ) -> Result<String, &'static str> {
+        let Some(reference) = reference else { return Ok(path.to_owned()) };
         let [kind, name] = ["kind", "name"].map(|key| reference.text_at(key).unwrap_or_default().to_owned());
+        let (source, path) = if kind == "ExternalArtifact" {
+            let (part, path) = self.artifacts.trace(&name, path, manifest).ok_or("its source is an artifact")?;
+            (part.source.clone(), path.display().to_string())
+        } else {
+            ((kind, name), path.to_owned())
+        };
+        if self.is_foreign_source(&source) { Err(ANOTHER_REPOSITORY) } else { Ok(path) }
+    }
+
+    /// An image or a bucket counts as this repository only if it is called the same.
+    fn is_foreign_source(&self, source @ (kind, name): &(String, String)) -> bool {
         let is_git = kind == "GitRepository";
-        let is_unlikely = !self.likely_sources.is_empty() && !self.likely_sources.contains(&name);
-        if name == BOOTSTRAP {
-            return false;
-        }
-        match self.sources.get(&(kind, name)).filter(|names| !names.is_empty()) {
+        let is_unlikely = !self.likely_sources.is_empty() && !self.likely_sources.contains(name);
+        match self.sources.get(source).filter(|names| !names.is_empty()) {
+            _ if name == BOOTSTRAP => false,
             Some(names) if !self.own.is_empty() => names.is_disjoint(&self.own),
             Some(_) => !is_git || is_unlikely,
             None => !is_git,
