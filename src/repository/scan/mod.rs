@@ -17,7 +17,7 @@ use super::plan::{Method, Plan};
 use super::refusal::{Reason, Refusal};
 use crate::files::{self, MAX_INPUT};
 use crate::krm::KUSTOMIZATION_NAMES;
-use crate::yaml::{Node, Tree};
+use crate::yaml::{Node, ParseError, Tree};
 use fields::{Field, scalars};
 pub(super) use fields::{every_entry, is_kustomization_field, values_of};
 pub(super) use spelling::folded;
@@ -106,6 +106,10 @@ impl Scanner<'_> {
         self.scan.refusal.get_or_insert_with(|| Refusal { reason, cause: cause() });
     }
 
+    fn refuse_to_parse(&mut self, error: &ParseError, at: At<'_>) {
+        self.refuse_line(Reason::Broken(format!("cannot be parsed ({})", error.problem)), at, Some(error.line));
+    }
+
     fn directory(&mut self, directory: &Path, plugins_of: Option<&Path>) {
         if !self.visited.insert((directory.to_owned(), plugins_of.map(Path::to_owned))) {
             return;
@@ -136,10 +140,7 @@ impl Scanner<'_> {
         }
         let tree = match Tree::parse(text) {
             Ok(tree) => tree,
-            Err(error) => {
-                let reason = Reason::Broken(format!("cannot be parsed ({})", error.problem));
-                return self.refuse_line(reason, at, Some(error.line));
-            }
+            Err(error) => return self.refuse_to_parse(&error, at),
         };
         for root in tree.documents().filter(|root| !root.is_null()) {
             match root.is_map() {

@@ -5,9 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{At, Role, Scanner, spelling};
+use crate::files::{self, MAX_INPUT};
 use crate::repository::checkout::cleaned;
 use crate::repository::refusal::Reason;
-use crate::yaml::{Node, Scalar};
+use crate::yaml::{Node, Scalar, Tree};
 
 impl Scanner<'_> {
     pub(super) fn remote(&mut self, at: At<'_>, node: Node<'_>) {
@@ -77,9 +78,21 @@ impl Scanner<'_> {
             self.refuse(Reason::Broken("leads to something that is no regular file".into()), at, node);
             return None;
         }
+        if matches!(role, Role::Resources | Role::Patch) && !self.scan.files.contains_key(&real) {
+            self.limit_aliases(&real, at);
+        }
         let known = self.scan.files.entry(real.clone()).or_insert(role);
         *known = role.min(*known);
         Some(real)
+    }
+
+    /// kustomize writes out every alias, so a few lines could take all the machine's memory.
+    fn limit_aliases(&mut self, file: &Path, at: At<'_>) {
+        let text = files::read_file(file, MAX_INPUT).and_then(files::decode);
+        let parsed = text.ok().filter(|text| text.contains('&') && text.contains('*')).map(Tree::parse);
+        if let Some(Err(error)) = parsed {
+            self.refuse_to_parse(&error, At { file, is_text: false, ..at });
+        }
     }
 
     /// Without `.git` the repository's extent is unknown, and an overlay must still find the base beside it.
