@@ -48,6 +48,26 @@ fn kustomize() {
 }
 
 #[test]
+#[ignore = "needs kustomize"]
+fn flux() {
+    let run = example("flux", "secretlink check -k examples/flux");
+    assert_eq!((run.code, run.err.matches("warning[").count()), (1, 1), "{}", run.err);
+    assert!(
+        run.err.contains("payment-key") && run.err.contains("examples/flux/apps/web/deployment.yaml:23"),
+        "{}",
+        run.err
+    );
+    assert_eq!(
+        example("flux", "secretlink check -k examples/flux --baseline examples/flux/baseline.json").ok().err,
+        ""
+    );
+    assert_eq!(
+        example("flux", "secretlink fieldspecs --format kustomize -k examples/flux").ok().out,
+        std::fs::read_to_string(format!("{PROJECT}/examples/flux/apps/web/name-references.yaml")).unwrap()
+    );
+}
+
+#[test]
 #[ignore = "needs kpt"]
 fn kpt() {
     assert_linked(&example("kpt", "kpt fn render --allow-exec -o unwrap examples/kpt"));

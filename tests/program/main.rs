@@ -2,6 +2,8 @@
 //! `.ci/run` installs these and runs them.
 #![allow(clippy::unwrap_used, clippy::panic, unreachable_pub)]
 
+mod baseline;
+mod building;
 mod canary;
 mod cascade;
 mod changes;
@@ -16,6 +18,7 @@ mod examples;
 mod findings;
 mod generating;
 mod golden;
+mod hostile;
 mod inference;
 mod input;
 mod kpt;
@@ -28,6 +31,7 @@ mod paths;
 mod producers;
 mod properties;
 mod released;
+mod repositories;
 mod restarts;
 mod results;
 mod shaping;

@@ -1,4 +1,4 @@
-//! On seeded random trees of overlays, listing secretlink builds what a complete `configurations:` file builds.
+//! On seeded random trees of overlays, listing secretlink or using `-k` builds what a complete `configurations:` file builds.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -68,7 +68,7 @@ impl Tree {
             fields["resources"].as_array_mut().unwrap().push("items.yaml".into());
         }
         if self.one_in(5) {
-            fields["patches"] = json!([{"target": {"kind": "Secret", "name": "login"}, "patch": format!("[{{op: add, path: /stringData, value: {{P: {directory}}}}}]")}]);
+            fields["patches"] = json!([{"target": {"kind": "Secret", "name": "login"}, "patch": format!("- {{op: add, path: /stringData, value: {{P: {directory}}}}}")}]);
         }
         self.layer(directory, fields, distinct)
     }
@@ -112,6 +112,15 @@ impl Tree {
         }
         build(&self.scratch, &self.layers.last().unwrap().0)
     }
+
+    /// Builds with `-k`, and with nothing listed in any layer.
+    fn link(&self, config: &Value) -> Run {
+        for (directory, fields) in &self.layers {
+            self.scratch.yaml(&format!("{directory}/kustomization.yaml"), std::slice::from_ref(fields));
+        }
+        self.scratch.yaml("config.yaml", std::slice::from_ref(config));
+        self.scratch.run(&[BINARY, "-c", "config.yaml", "-k", &self.layers.last().unwrap().0])
+    }
 }
 
 #[test]
@@ -133,6 +142,8 @@ fn random_overlays_build_as_with_a_complete_configurations_file() {
         );
         let run = tree.build("transformers", &function(json!({})), false);
         assert!(run.out == expected.out, "{layers}\n{}{}", run.err, diff(&expected.out, &run.out, "text").out);
+        let run = tree.link(&config(json!({})));
+        assert!(run.out == expected.out, "-k, {layers}\n{}{}", run.err, diff(&expected.out, &run.out, "text").out);
         // Where kustomize leaves a reference behind, an inner listing may link it before the tenants meet.
         if secretlink(&["check"], &*expected.out).code == 0 {
             let run = tree.build("transformers", &function(json!({})), true);
@@ -143,6 +154,26 @@ fn random_overlays_build_as_with_a_complete_configurations_file() {
                 diff(&expected.out, &run.out, "text").out
             );
         }
+    }
+    assert!(compared > trees / 2, "only {compared} of {trees} trees could be built");
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn with_a_configuration_k_prints_what_the_transformer_gives() {
+    let trees: u64 = std::env::var("OVERLAY_TREES").map_or(40, |count| count.parse().unwrap());
+    let configurations = [
+        json!({"checksums": true}),
+        json!({"secretGenerator": [login(json!({"name": "extra"}))], "foldStringData": true}),
+        json!({"secretGenerator": [login(json!({"behavior": "merge", "literals": ["NEW=1"]}))]}),
+    ];
+    let mut compared = 0;
+    for (seed, fields) in (0..trees).zip(configurations.iter().cycle()) {
+        let mut tree = Tree::random(seed);
+        let expected = tree.build("transformers", &function(fields.clone()), false);
+        let run = tree.link(&config(fields.clone()));
+        compared += u64::from(expected.code == 0);
+        assert_eq!((run.code == 0, run.out), (expected.code == 0, expected.out), "seed {seed}: {fields}\n{}", run.err);
     }
     assert!(compared > trees / 2, "only {compared} of {trees} trees could be built");
 }

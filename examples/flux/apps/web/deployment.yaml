@@ -1,0 +1,31 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      imagePullSecrets:
+      - name: ${REGISTRY}
+      containers:
+      - name: web
+        image: nginx
+        envFrom:
+        - secretRef:
+            name: secret-credentials
+        - secretRef:
+            name: payment-key
+        volumeMounts:
+        - name: share
+          mountPath: /mnt/share
+      volumes:
+      - name: share
+        azureFile:
+          secretName: secret-credentials
+          shareName: share

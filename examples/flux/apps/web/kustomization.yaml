@@ -1,0 +1,9 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- deployment.yaml
+secretGenerator:
+- name: secret-credentials
+  envs: [storage.env]
+configurations:
+- name-references.yaml

@@ -1,0 +1,81 @@
+//! `--baseline`, `--exclude` and the name patterns of `refs`, on plain files.
+
+use serde_json::json;
+
+use crate::support::*;
+
+fn with_baseline() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.yaml("app/web.yaml", &[deployment("web", "by-hand")]);
+    scratch.write("known.json", scratch.run(&[BINARY, "check", "-f", "app", "--format", "json"]).out);
+    scratch
+}
+
+fn check(scratch: &Scratch, baseline: &str) -> Run {
+    scratch.run(&[BINARY, "check", "-f", "app", "--baseline", baseline])
+}
+
+#[test]
+fn a_moved_finding_is_no_new_one() {
+    let (scratch, mut web) = (with_baseline(), deployment("web", "by-hand"));
+    web["spec"]["template"]["spec"]["volumes"].as_array_mut().unwrap().insert(0, json!({"name": "first"}));
+    scratch.write("app/web.yaml", "").write("app/moved.yaml", format!("# moved\n{}", dump(&[web])));
+    assert_eq!(check(&scratch, "known.json").ok().err, "");
+}
+
+#[test]
+fn another_name_or_resource_is_a_new_finding() {
+    for web in [deployment("web", "mistyped"), deployment("other", "by-hand"), deployment("shop/web", "by-hand")] {
+        let run = check(with_baseline().yaml("app/web.yaml", &[web]), "known.json");
+        assert_eq!((run.code, run.codes()), (1, vec!["dangling-reference"]));
+    }
+}
+
+#[test]
+fn a_baseline_may_be_saved_as_utf16() {
+    let scratch = with_baseline();
+    let text = format!("\u{feff}{}", scratch.read("known.json").replace('\n', "\r\n"));
+    check(scratch.write("wide.json", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), "wide.json")
+        .ok();
+}
+
+#[test]
+fn another_kind_of_file_is_refused_as_a_baseline() {
+    let scratch = with_baseline();
+    scratch.write("known.sarif", scratch.run(&[BINARY, "check", "-f", "app", "--format", "sarif"]).out);
+    for (file, cause) in [("known.sarif", "--format json"), ("missing.json", "does not exist")] {
+        let run = check(&scratch, file);
+        assert!(run.code == 2 && run.err.contains(cause), "{}", run.err);
+    }
+}
+
+#[test]
+fn an_excluded_file_is_not_read() {
+    let scratch = Scratch::new();
+    scratch.yaml("app/login.yaml", &[secret("login")]).write("app/tools/template.yaml", "{{ if }}\nkind: [\n");
+    assert_eq!(scratch.run(&[BINARY, "check", "-f", "app"]).code, 2);
+    for pattern in ["tools", "app/tools/**", "tools/*.yaml", "temp*"] {
+        scratch.run(&[BINARY, "check", "-f", "app", "--exclude", pattern]).ok();
+    }
+}
+
+#[test]
+fn refs_keeps_the_objects_whose_names_match() {
+    let input = dump(&[secret(SECRET), secret("spare"), deployment("a", SECRET), deployment("b", "other")]);
+    for pattern in ["log*", "login", SECRET] {
+        let tree = secretlink(&["refs", pattern], &*input).ok().out;
+        assert!(tree.contains("Deployment a") && !tree.contains("other") && !tree.contains("spare"), "{tree}");
+    }
+}
+
+#[test]
+fn without_k_a_kustomization_is_pointed_out() {
+    let scratch = Scratch::new();
+    for side in ["old", "new"] {
+        scratch.yaml(&format!("{side}/kustomization.yaml"), &[generating_login()]);
+    }
+    assert_eq!(scratch.run(&[BINARY, "diff", "old", "new"]).codes(), ["not-built"]);
+    for path in ["old", "old/kustomization.yaml"] {
+        assert!(scratch.run(&[BINARY, "check", "-f", path]).err.contains("use -k"));
+    }
+}

@@ -1,0 +1,317 @@
+//! `-k` on a stranger's change. A script stands in for kustomize and records its calls, so nothing can be fetched.
+
+use std::io::Write;
+use std::net::TcpListener;
+use std::os::unix::fs::symlink;
+use std::process::Stdio;
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{fs, thread};
+
+use serde_json::json;
+
+use crate::repositories::{application, flux};
+use crate::support::*;
+
+/// Kustomizations that make kustomize load TARGET as a file. `plugin.yaml` and `plugins/` hold `PLUGIN`.
+const LOADS_A_FILE: &[&str] = &[
+    "resources: [TARGET]",
+    "bases: [TARGET]",
+    "RESOURCES: [TARGET]",
+    "re\u{17f}ources: [TARGET]",
+    "\"\\x72esources\": [TARGET]",
+    "resources: []\nresources: [TARGET]",
+    "resources: []\n<<: {resources: [TARGET]}",
+    "resources: []\n! '<<': [{resources: [TARGET]}]",
+    "commonAnnotations: {a: &path TARGET}\nresources: [*path]",
+    "crds: [TARGET]",
+    "configurations: [TARGET]",
+    "openapi: {path: TARGET}",
+    "patches: [{path: TARGET}]",
+    "patches: [{PaTh: TARGET}]",
+    "patchesStrategicMerge: [TARGET]",
+    "patchesJson6902: [{path: TARGET, target: {name: a}}]",
+    "replacements: [{path: TARGET}]",
+    "secretGenerator: [{name: a, files: [TARGET]}]",
+    "secretGenerator: [{name: a, files: [key=TARGET]}]",
+    "configMapGenerator: [{name: a, envs: [TARGET]}]",
+    "configMapGenerator: [{name: a, env: TARGET}]",
+    "generators: [TARGET]",
+    "transformers: [TARGET]",
+    "validators: [TARGET]",
+    "transformers: [plugin.yaml]",
+    "validators: [plugins]",
+    "transformers: ['{HEAD, kind: PatchTransformer, path: TARGET}']",
+    "transformers: ['{HEAD, kind: PatchStrategicMergeTransformer, paths: [TARGET]}']",
+    "transformers: ['{HEAD, kind: ReplacementTransformer, replacements: [{path: TARGET}]}']",
+    "transformers: ['{HEAD, kind: ValueAddTransformer, targetFilePath: TARGET}']",
+    "generators: ['{HEAD, kind: SecretGenerator, files: [key=TARGET]}']",
+    "transformers: ['{apiVersion: v1, kind: List, items: [{HEAD, kind: PatchTransformer, path: TARGET}]}']",
+];
+/// These fetch too, through text that shows no URL in a place for a path.
+const HIDES_A_URL: &[&str] =
+    &["resources: [!!binary BASE64]", "namePrefix: a # note\u{2028}resources: [TARGET]", "transformers: [patched]"];
+const PLUGIN: &str = "{HEAD, kind: PatchTransformer, path: TARGET}";
+const PATCHED_PLUGIN: &str = "resources: [plugin.yaml]\n\
+    patches: [{target: {name: a}, patch: '[{\"op\": \"add\", \"path\": \"/path\", \"value\": \"TARGET\"}]'}]";
+/// The stand-in is never given the chance to open it.
+const URL: &str = "https://git.invalid/a/b.yaml";
+
+/// A repository in `repo`, beside `outside.yaml`, the stand-in in `bin`, and `tmp`.
+struct Sandbox(Scratch);
+
+impl Sandbox {
+    fn new() -> Self {
+        Self::with_program("kustomize", "")
+    }
+
+    fn with_program(name: &str, script: &str) -> Self {
+        let scratch = Scratch::new();
+        scratch.write("repo/.git/config", "").write("outside.yaml", "").write("tmp/.keep", "").write("bin/.keep", "");
+        scratch.write("script", format!("#!/bin/sh\necho \"$*\" >>\"$TMPDIR/../calls\"\n{script}\n"));
+        // A file that this process has written can still be open in a child of another test, and then cannot be run.
+        scratch.run(&["install", "script", &format!("bin/{name}")]).ok();
+        Self(scratch)
+    }
+
+    fn app(self, kustomization: &str, target: &str) -> Self {
+        let fill = |text: &str| {
+            let text = text.replace("HEAD", "apiVersion: builtin, metadata: {name: a}");
+            text.replace("TARGET", target).replace("BASE64", &encode(target))
+        };
+        self.0.write("repo/app/kustomization.yaml", fill(kustomization)).write("repo/app/plugin.yaml", fill(PLUGIN));
+        self.0.write("repo/app/plugins/kustomization.yaml", "resources: [plugin.yaml]");
+        self.0.write("repo/app/plugins/plugin.yaml", fill(PLUGIN));
+        self.0.write("repo/app/patched/kustomization.yaml", fill(PATCHED_PLUGIN));
+        self.0.write("repo/app/patched/plugin.yaml", fill(&PLUGIN.replace("TARGET", "plugin.yaml")));
+        self
+    }
+
+    /// Flux builds `app` without the load restrictor, and `cluster` needs no kustomize.
+    fn deployed(self, spec: serde_json::Value) -> Self {
+        self.0.yaml("repo/cluster/app.yaml", &[flux("app", "./app", spec)]);
+        self
+    }
+
+    fn link(&self, name: &str, target: &str) -> &Self {
+        symlink(target, self.0.path().join(name)).unwrap();
+        self
+    }
+
+    fn command(&self, arguments: &[&str]) -> std::process::Command {
+        let (root, mut command) = (self.0.path(), std::process::Command::new(BINARY));
+        command.args(arguments).current_dir(root.join("repo")).env("PATH", root.join("bin"));
+        command.env("TMPDIR", root.join("tmp"));
+        command
+    }
+
+    fn run(&self, arguments: &[&str]) -> Run {
+        finish(&mut self.command(arguments).into())
+    }
+
+    fn calls(&self) -> String {
+        fs::read_to_string(self.0.path().join("calls")).unwrap_or_default()
+    }
+
+    fn leftovers(&self) -> usize {
+        fs::read_dir(self.0.path().join("tmp")).unwrap().count() - 1
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, arguments: &[&str], reason: &str) {
+        let run = self.run(arguments);
+        assert!(
+            run.err.contains(reason) && self.calls().is_empty(),
+            "{}\n{}",
+            self.0.read("repo/app/kustomization.yaml"),
+            run.err
+        );
+    }
+}
+
+#[test]
+fn no_field_can_fetch() {
+    for kustomization in LOADS_A_FILE {
+        Sandbox::new().app(kustomization, URL).assert_refused(&["-k", "app"], "needs the network");
+    }
+    for kustomization in HIDES_A_URL {
+        Sandbox::new().app(kustomization, URL).assert_refused(&["-k", "app"], "error[not-built]");
+    }
+}
+
+/// Shows that the cases above are real threats, against a server that only this test knows.
+#[test]
+#[ignore = "needs kustomize"]
+fn kustomize_alone_fetches_in_each_case() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/a.yaml", server.local_addr().unwrap());
+    let (sender, requests) = mpsc::channel();
+    thread::spawn(move || {
+        for mut stream in server.incoming().flatten() {
+            sender.send(()).unwrap();
+            let _ = stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+        }
+    });
+    for kustomization in LOADS_A_FILE.iter().chain(HIDES_A_URL) {
+        let sandbox = Sandbox::new().app(kustomization, &url);
+        sandbox.0.run(&[BINARY, "check", "-k", "repo/app"]);
+        assert_eq!(requests.try_iter().count(), 0, "{kustomization}");
+        let run = sandbox.0.run(&["kustomize", "build", "repo/app"]);
+        assert_ne!(requests.try_iter().count(), 0, "{kustomization}\n{}", run.err);
+    }
+}
+
+#[test]
+fn no_field_of_a_flux_build_can_read_outside() {
+    for kustomization in LOADS_A_FILE {
+        for target in ["../../outside.yaml", "link.yaml", "../.git/config"] {
+            let sandbox = Sandbox::new().app(kustomization, target).deployed(json!({}));
+            sandbox.link("repo/app/link.yaml", "../../outside.yaml");
+            sandbox.assert_refused(&["check", "-k", "cluster"], "reads outside the repository");
+        }
+    }
+}
+
+#[test]
+fn no_link_or_path_leads_out() {
+    for target in ["up/outside.yaml", "up", "../../repo/app/plugin.yaml", "/app/../outside.yaml"] {
+        let sandbox = Sandbox::new().app("resources: [TARGET]", target).deployed(json!({}));
+        sandbox.link("repo/app/up", "../..").assert_refused(&["check", "-k", "cluster"], "reads outside");
+    }
+    let sandbox = Sandbox::new().app("", "");
+    sandbox
+        .0
+        .write("base/kustomization.yaml", "namePrefix: a")
+        .write("repo/app/kustomization.yaml", "resources: [../../base]");
+    sandbox.assert_refused(&["-k", "app"], "reads outside");
+    sandbox
+        .link("repo/away", "../base")
+        .0
+        .yaml("repo/cluster/a.yaml", &[flux("a", "away", json!({})), flux("b", "../base", json!({}))]);
+    sandbox.assert_refused(&["check", "-k", "cluster"], "leads outside the repository");
+    sandbox.0.yaml("repo/cluster/a.yaml", &[application("a", json!({"path": "plain"}))]).write("repo/plain/.keep", "");
+    sandbox
+        .link("repo/plain/a.yaml", "../../outside.yaml")
+        .assert_refused(&["check", "-k", "cluster"], "reads outside");
+}
+
+#[test]
+fn a_lifted_restrictor_is_confined_too() {
+    for flags in [
+        &["--build-option=--load-restrictor=LoadRestrictionsNone"][..],
+        &["--build-option", "--load-restrictor", "--build-option", "LoadRestrictionsNone"],
+    ] {
+        let sandbox = Sandbox::new().app("crds: [../../outside.yaml]", "");
+        fs::remove_dir_all(sandbox.0.path().join("repo/.git")).unwrap();
+        sandbox.assert_refused(&[&["-k", "app"], flags].concat(), "reads outside");
+    }
+}
+
+#[test]
+fn what_a_deployer_adds_is_scanned() {
+    let component = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\ncrds: [URL]".replace("URL", URL);
+    for listed in ["../extra", "git@git.invalid:a/b"] {
+        let sandbox = Sandbox::new().app("namePrefix: a", "").deployed(json!({"components": [listed]}));
+        sandbox.0.write("repo/extra/kustomization.yaml", &component);
+        sandbox.assert_refused(&["check", "-k", "cluster"], "needs the network");
+    }
+    let sandbox = Sandbox::new().app("namePrefix: a", "");
+    let source = json!({"path": "app", "kustomize": {"patches": [{"path": URL}]}});
+    sandbox.0.yaml("repo/cluster/app.yaml", &[application("app", source)]);
+    sandbox.assert_refused(&["check", "-k", "cluster"], "needs the network");
+}
+
+#[test]
+fn each_plugin_needs_its_flags() {
+    let function = "transformers: ['{apiVersion: a/v1, kind: A, metadata: {name: a, annotations: {config.kubernetes.io/function: \"exec: {path: a}\"}}}']";
+    let (plugins, helm) = ("--build-option=--enable-alpha-plugins", "--build-option=--enable-helm");
+    let exec = "--build-option=--enable-exec";
+    let cases = [
+        (function, &[exec][..], plugins),
+        (function, &[plugins], exec),
+        ("generators: ['{apiVersion: a/v1, kind: A}']", &["--build-option=--enable-alpha-plugins=false"], plugins),
+        ("helmCharts: [{name: a}]", &[], helm),
+        ("generators: ['{HEAD, kind: HelmChartInflationGenerator, name: a}']", &[], helm),
+        ("helmCharts: [{name: a, repo: TARGET}]", &[helm], "--allow-remote"),
+        ("helmChartInflationGenerator: [{chartName: a, chartRepoUrl: TARGET}]", &[helm], "--allow-remote"),
+        ("helmCharts: [{name: a, valuesFile: TARGET}]", &[helm], "--allow-remote"),
+    ];
+    for (kustomization, flags, missing) in cases {
+        let sandbox = Sandbox::new().app(kustomization, URL);
+        sandbox.assert_refused(&[&["-k", "app"], flags].concat(), missing);
+        sandbox.run(&[&["-k", "app"], flags, &[missing]].concat()).ok();
+        assert!(!sandbox.calls().is_empty(), "{kustomization}");
+    }
+    for kustomization in ["helmCharts: [{name: a, releaseName: --post-renderer=a}]", "helmGlobals: {chartHome: ../..}"]
+    {
+        Sandbox::new().app(kustomization, "").assert_refused(&["-k", "app", helm], "error[not-built]");
+    }
+}
+
+#[test]
+fn what_would_never_end_is_not_started() {
+    let sandbox = Sandbox::new().app("resources: [../other]", "");
+    sandbox.0.write("repo/other/kustomization.yaml", "resources: [../app]");
+    sandbox.assert_refused(&["check", "-k", ".", "--exclude", "app/p*"], "closes a cycle");
+
+    let sandbox = Sandbox::new().app("secretGenerator: [{name: a, files: [pipe]}]", "");
+    sandbox.0.run(&["mkfifo", "repo/app/pipe"]).ok();
+    sandbox.assert_refused(&["-k", "app"], "no regular file");
+
+    let sandbox = Sandbox::new().app("resources: [bomb.yaml]", "");
+    let level = |number: usize| format!("a{}: &a{0} [{}]\n", number + 1, format!("*a{number},").repeat(9));
+    sandbox.0.write("repo/app/bomb.yaml", "a0: &a0 a\n".to_owned() + &(0..12).map(level).collect::<String>());
+    sandbox.assert_refused(&["-k", "app"], "aliases");
+}
+
+#[test]
+fn a_build_that_hangs_is_ended() {
+    let sandbox = Sandbox::with_program("kustomize", "exec /bin/sleep 600").app("namePrefix: a", "");
+    let run = sandbox.run(&["-k", "app", "--build-timeout", "1"]);
+    assert!(run.codes() == ["build-failed"] && run.err.contains("limit of 1 s"), "{}", run.err);
+    assert_eq!(sandbox.leftovers(), 0);
+}
+
+#[test]
+fn an_interrupt_leaves_no_temporary_file() {
+    // The stand-in ends once secretlink has gone, since its output is closed then.
+    let sandbox = Sandbox::with_program("kustomize", "while echo; do /bin/sleep 0.1; done").app("namePrefix: a", "");
+    let mut child = sandbox.command(&["-k", "app"]).stdout(Stdio::null()).spawn().unwrap();
+    while sandbox.calls().is_empty() && child.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(10));
+    }
+    assert_eq!(sandbox.leftovers(), 1);
+    sandbox.0.run(&["sh", "-c", &format!("kill {}", child.id())]).ok();
+    assert_eq!((child.wait().unwrap().code(), sandbox.leftovers()), (Some(130), 0));
+}
+
+#[test]
+fn a_failure_shows_the_command_and_nothing_that_kustomize_says() {
+    let sandbox = Sandbox::with_program("kubectl", "echo canary; echo canary >&2; exit 1");
+    sandbox.0.write("repo/-it's/kustomization.yaml", "namespace: a");
+    let run = sandbox.run(&["--kustomize=-it's"]);
+    assert!(run.code == 1 && run.out.is_empty() && !run.err.contains("canary"), "{}", run.err);
+    assert!(run.err.contains(r"kubectl kustomize './-it'\''s'"), "{}", run.err);
+    assert!(sandbox.calls().starts_with("kustomize /"), "{}", sandbox.calls());
+}
+
+#[test]
+fn a_missing_kustomize_is_a_clear_error() {
+    let run = Sandbox::with_program("other", "").app("namePrefix: a", "").run(&["check", "-k", "app"]);
+    assert!(run.code == 2 && run.err.contains("needs kustomize or kubectl"), "{}", run.err);
+}
+
+#[test]
+fn a_build_that_is_left_out_fails_only_a_command_that_needs_it() {
+    let sandbox = Sandbox::new().app("resources: [TARGET]", URL);
+    for (arguments, code) in
+        [("check -k app", 0), ("refs -k app", 0), ("fieldspecs -k app", 0), ("-k app", 1), ("diff -k app app", 2)]
+    {
+        let run = sandbox.run(&arguments.split(' ').collect::<Vec<_>>());
+        assert!(
+            run.code == code && run.err.contains("[not-built]") && !run.err.contains(URL),
+            "{arguments}: {}",
+            run.err
+        );
+    }
+}
