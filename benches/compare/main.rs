@@ -1,6 +1,7 @@
 //! Times whole processes beside kustomize, after checking that both do the same job. Needs kustomize and GNU time.
 #![allow(clippy::print_stdout)]
 
+mod builds;
 mod workload;
 
 use std::error::Error;
@@ -96,8 +97,13 @@ fn growth(root: &Path) -> Result<()> {
     Ok(())
 }
 
+/// `cargo bench -- builds` times only the whole builds.
 fn main() -> Result<()> {
     let root = tempfile::tempdir()?;
-    beside_kustomize(root.path())?;
-    growth(root.path())
+    if !std::env::args().any(|argument| argument == "builds") {
+        beside_kustomize(root.path())?;
+        growth(root.path())?;
+    }
+    builds::one_large(&root.path().join("large"))?;
+    builds::many_small(&root.path().join("small"))
 }

@@ -106,6 +106,36 @@ pub(crate) fn write_project(directory: &Path, resources: usize) -> io::Result<()
     fs::write(directory.join("all.yaml"), manifests)
 }
 
+/// The same project three times: `taught` has the `configurations:` file, `listed` has secretlink as its transformer,
+/// and `plain` has neither.
+pub(crate) fn write_routes(root: &Path, resources: usize, prefix: &str, secretlink: &str) -> io::Result<()> {
+    const TAUGHT: &str = "configurations: [rule.yaml]";
+    let function = format!(
+        "apiVersion: secretlink.fn/v1\nkind: SecretLink\nmetadata:\n  name: link\n  annotations:\n    \
+         config.kubernetes.io/function: 'exec: {{path: \"{secretlink}\"}}'\n"
+    );
+    for (name, line) in [("taught", TAUGHT), ("listed", "transformers: [function.yaml]"), ("plain", "")] {
+        let (directory, file) = (root.join(name), root.join(name).join("kustomization.yaml"));
+        write_project(&directory, resources)?;
+        fs::write(&file, fs::read_to_string(&file)?.replace(TAUGHT, &format!("{line}\nnamePrefix: '{prefix}'")))?;
+        fs::write(directory.join("function.yaml"), &function)?;
+    }
+    Ok(())
+}
+
+/// One cluster with a Flux Kustomization for each application.
+pub(crate) fn write_repository(root: &Path, applications: usize) -> io::Result<()> {
+    const DEPLOYER: &str = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: APP}\nspec: {path: apps/APP}\n";
+    for number in 0..applications {
+        let (name, directory) = (format!("app-{number}"), root.join(format!("apps/app-{number}")));
+        write_project(&directory, 5)?;
+        for file in ["kustomization.yaml", "all.yaml"].map(|file| directory.join(file)) {
+            fs::write(&file, fs::read_to_string(&file)?.replace("app-0", &name))?;
+        }
+    }
+    fs::write(root.join("cluster.yaml"), repeated(DEPLOYER, applications, "---\n"))
+}
+
 /// A Secret of one name in each namespace, used there, from elsewhere and from the cluster's scope.
 pub(crate) fn same_names(count: usize, value: &str) -> String {
     let group = |number: usize| {
