@@ -77,6 +77,11 @@ impl<'a> Plan<'a> {
                 Change::Fold(content) => {
                     if object.suffix == Suffix::Pending {
                         object.name = [suffix::stem(&object.name), "-", &suffix::of_content(&content)].concat().into();
+                    } else if object.suffix == Suffix::Verified && object.history().generated {
+                        // kustomize has finished the build, and would have hashed the folded content.
+                        let stem = suffix::stem(&object.name).to_owned();
+                        let name = format!("{stem}-{}", suffix::of_content(&content));
+                        object.rename(stem.into(), name);
                     }
                     object.content = Some(content);
                     manifests.push((id, Manifest { extent: Extent::Keys, ..Manifest::default() }));

@@ -163,7 +163,7 @@ fn random_overlays_build_as_with_a_complete_configurations_file() {
 fn with_a_configuration_k_prints_what_the_transformer_gives() {
     let trees: u64 = std::env::var("OVERLAY_TREES").map_or(40, |count| count.parse().unwrap());
     let configurations = [
-        json!({"checksums": true}),
+        json!({"checksums": "all"}),
         json!({"secretGenerator": [login(json!({"name": "extra"}))], "foldStringData": true}),
         json!({"secretGenerator": [login(json!({"behavior": "merge", "literals": ["NEW=1"]}))]}),
     ];
