@@ -23,6 +23,14 @@ pub(crate) fn consume<T: Send, R: Send>(jobs: Vec<T>, work: impl Fn(T) -> R + Sy
     }
 }
 
+/// Maps jobs that each wait for another program, and so are worth every core of a large machine.
+pub(crate) fn on_every_core<T: Send, R: Send>(jobs: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    match ThreadPoolBuilder::new().build() {
+        Ok(pool) => pool.install(|| jobs.into_par_iter().with_max_len(1).map(&work).collect()),
+        Err(_) => consume(jobs, work),
+    }
+}
+
 /// Maps a few large jobs.
 pub(crate) fn jobs<'a, T: Sync, R: Send>(jobs: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
     consume(jobs.iter().collect(), work)
