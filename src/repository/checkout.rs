@@ -30,11 +30,19 @@ impl<'a> Checkout<'a> {
         if !directory.is_dir() {
             return Err(refuse("this is no directory".into()).advise("-k builds a directory; -f reads a file."));
         }
-        let git_root = directory.ancestors().find(|ancestor| ancestor.join(".git").exists());
+        let working_directory = resolve(Path::new("."))?;
+        // A pull request can put a symbolic link in the place of the directory that CI names.
+        let written = cleaned(&working_directory.join(named));
+        if git_root(&written).and_then(|root| root.canonicalize().ok()).is_some_and(|root| !directory.starts_with(root))
+        {
+            let finding = refuse("a symbolic link leads this directory out of its repository".into());
+            return Err(finding.advise("If that is meant, name the directory by its real path."));
+        }
+        let git_root = git_root(&directory);
         Ok(Self {
             root: git_root.unwrap_or(&directory).to_owned(),
             has_git: git_root.is_some(),
-            working_directory: resolve(Path::new("."))?,
+            working_directory,
             directory,
             exclusions,
         })
@@ -81,6 +89,10 @@ impl<'a> Checkout<'a> {
         let bytes = files::read_file(file, MAX_INPUT).map_err(|problem| Source::unreadable(Some(&name), &problem))?;
         Source::parse(Some(name), bytes)
     }
+}
+
+fn git_root(directory: &Path) -> Option<&Path> {
+    directory.ancestors().find(|ancestor| ancestor.join(".git").exists())
 }
 
 pub(super) fn shell_word(text: &str) -> String {

@@ -189,6 +189,7 @@ fn no_link_or_path_leads_out() {
         .0
         .yaml("repo/cluster/a.yaml", &[flux("a", "away", json!({})), flux("b", "../base", json!({}))]);
     sandbox.assert_refused(&["check", "-k", "cluster"], "leads outside the repository");
+    sandbox.assert_refused(&["check", "-k", "away"], "out of its repository");
     sandbox.0.yaml("repo/cluster/a.yaml", &[application("a", json!({"path": "plain"}))]).write("repo/plain/.keep", "");
     sandbox
         .link("repo/plain/a.yaml", "../../outside.yaml")
