@@ -121,6 +121,8 @@ fn a_bootstrap_is_one_cluster_and_is_judged_as_flux_builds_it() {
     scratch.yaml("cluster/apps.yaml", &[flux("web", "./${APP}", json!({})), flux("secrets", "secrets", json!({}))]);
     scratch.write("web/kustomization.yaml", "resources: [pod.yaml]").write("web/pod.yaml", pod("web", "login"));
     scratch.yaml("secrets/login.yaml", &[secret("login")]).write("tools/template.yaml", "{{ if }}\nkind: [\n");
+    let unlisted_patch = flux("web", "", json!({"path": null, "sourceRef": null}));
+    scratch.yaml("tools/patch.yaml", &[unlisted_patch]);
     let listing = || scratch.run(&["sh", "-c", "find . -printf '%p %s %T@\\n' | sort"]).ok().out;
     let before = listing();
     assert_eq!((findings(&scratch, &[]), listing()), (vec![], before));

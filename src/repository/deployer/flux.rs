@@ -20,6 +20,11 @@ pub(super) fn is_kustomization(resource: &Resource<'_>) -> bool {
     resource.kind == "Kustomization" && resource.group() == "kustomize.toolkit.fluxcd.io"
 }
 
+/// Without a path it would stand for the whole repository, but a real one also names its source.
+pub(super) fn is_a_patch(spec: Node<'_>) -> bool {
+    spec.get("path").is_none() && spec.get("sourceRef").is_none()
+}
+
 pub(super) fn lead(deployer: Deployer<'_>, spec: Node<'_>) -> Lead {
     // A template's `{{ path }}` is a map to YAML, and must not be taken for the repository's root.
     if spec.get("path").is_some_and(|path| path.spelling().is_none()) {

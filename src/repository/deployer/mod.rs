@@ -41,7 +41,9 @@ pub(super) struct Deployer<'a> {
 impl Deployer<'_> {
     pub(super) fn leads(self) -> Vec<Lead> {
         match self.resource.node.get("spec") {
-            Some(spec) if flux::is_kustomization(self.resource) => vec![flux::lead(self, spec)],
+            Some(spec) if flux::is_kustomization(self.resource) && !flux::is_a_patch(spec) => {
+                vec![flux::lead(self, spec)]
+            }
             Some(spec) if argo::is_application(self.resource) => argo::leads(self, spec),
             Some(_) if argo::is_application_set(self.resource) => vec![Err("its controller makes its Applications")],
             _ => Vec::new(),

@@ -93,8 +93,7 @@ impl Remotes {
         match self.sources.get(source).filter(|names| !names.is_empty()) {
             _ if name == BOOTSTRAP => false,
             Some(names) if !self.own.is_empty() => names.is_disjoint(&self.own),
-            Some(_) => !is_git || is_unlikely,
-            None => !is_git,
+            _ => !is_git || is_unlikely,
         }
     }
 }
