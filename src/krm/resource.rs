@@ -125,7 +125,7 @@ impl<'t> Resource<'t> {
             }
             None if self.annotation(annotation::KUSTOMIZE_ID).is_some() => Place::default(),
             None => match self.source {
-                Some(source) => Place { index: source.document_index(self.node), ..source.place(node) },
+                Some(source) => Place { index: source.document_index(self.node.line()), ..source.place(node) },
                 None => Place::default(),
             },
         };

@@ -52,10 +52,10 @@ impl Source {
         Place::file(self.name.as_deref(), Some(node.line()))
     }
 
-    /// Which of the `documents` holds a node.
-    pub(super) fn document_index(&self, node: Node<'_>) -> usize {
+    /// Which of the `documents` holds a line.
+    pub(crate) fn document_index(&self, line: usize) -> usize {
         let lines = self.document_lines.get_or_init(|| self.documents().map(Node::line).collect());
-        lines.partition_point(|first| *first <= node.line()).saturating_sub(1)
+        lines.partition_point(|first| *first <= line).saturating_sub(1)
     }
 
     /// The documents that are not empty.

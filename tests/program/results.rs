@@ -114,3 +114,13 @@ fn past_the_limit_findings_are_counted() {
     assert_eq!((sarif.code, sarif.json()["runs"][0]["results"].as_array().unwrap().len()), (1, 1_002));
     assert!(sarif.out.contains("9007 more with this code"));
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_builds_result_names_the_document_in_the_source_file() {
+    let scratch = Scratch::new();
+    scratch.write("kustomization.yaml", "resources: [a.yaml, b.yaml]").yaml("a.yaml", &[secret("a"), secret("b")]);
+    scratch.yaml("b.yaml", &[secret("c"), deployment("web", "absent")]);
+    let results = scratch.run(&[BINARY, "check", "-k", ".", "--format", "json"]).json();
+    assert_eq!(results[0]["file"], json!({"path": "b.yaml", "index": 1}));
+}

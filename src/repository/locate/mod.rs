@@ -93,7 +93,10 @@ pub(super) fn locate(findings: Vec<Finding>, trail: &Trail<'_>, checkout: &Check
     }
     let defining = sources.iter().filter(|(_, role, _)| *role != Role::Patch);
     let written = defining.map(|(file, role, source)| (*file, Written::of(source, *role))).collect();
-    let locator = Locator { trail, checkout, written, patched, documents: trail.built.source.documents().collect() };
+    let parsed = sources.iter().map(|(file, _, source)| (*file, source));
+    let sources = parsed.chain(manifest.iter().map(|(file, source)| (*file, source))).collect();
+    let locator =
+        Locator { trail, checkout, sources, written, patched, documents: trail.built.source.documents().collect() };
     findings.into_iter().map(|finding| locator.locate(finding)).collect()
 }
 
@@ -101,6 +104,7 @@ struct Locator<'a> {
     trail: &'a Trail<'a>,
     checkout: &'a Checkout<'a>,
     documents: Vec<Node<'a>>,
+    sources: HashMap<&'a Path, &'a Source>,
     written: HashMap<&'a Path, Written<'a>>,
     patched: PatchedValues<'a>,
 }
@@ -122,6 +126,8 @@ impl<'a> Locator<'a> {
         let place =
             spot.map_or_else(|| self.trail.fallback.clone(), |(file, line)| self.checkout.place(file, Some(line)));
         (finding.place.file, finding.place.line) = (place.file, place.line);
+        finding.place.index =
+            spot.and_then(|(file, line)| Some(self.sources.get(file)?.document_index(line))).unwrap_or(0);
         let resource = source.map(|(file, node)| (file.to_owned(), node.line()));
         Located { finding, file: spot.map(|(file, _)| file.to_owned()), resource }
     }
