@@ -31,7 +31,6 @@
   shown:
   - "**/containers|initContainers/image|imagePullPolicy"
   - spec/image|imageName|baseImage
-  - spec/*/image
   shownNumbers: ["**/replicas|*Replicas|port|*Port|*Seconds|*Limit|*Threshold"]
   needsNoRestart: ["**/imagePullSecrets", '**/annotations/*.reloader.stakater.com\/reload']
   idle: [[spec/replicas, 0]]
@@ -254,7 +253,7 @@
 # Workloads whose operators build the pod template from fields of their own. Where a kind embeds a template, that is
 # under `podTemplates` in the operator's file.
 - of: {group: monitoring.coreos.com, kind: [Prometheus, PrometheusAgent, Alertmanager, ThanosRuler]}
-  shown: [spec/version|tag|sha, spec/thanos/version|tag|sha|baseImage]
+  shown: [spec/version|tag|sha, spec/thanos/image|version|tag|sha|baseImage]
   podMetadata: [spec/podMetadata]
   # The operator or its sidecar reloads what the other fields name.
   readsAtStart: [spec/containers|initContainers|volumes]
@@ -287,5 +286,5 @@
   shown: [spec/version]
   restarts: [spec/image|version]
 - of: {group: kafka.strimzi.io, kind: [Kafka, KafkaConnect, KafkaMirrorMaker2, KafkaBridge]}
-  shown: [spec/version, spec/kafka/version]
+  shown: [spec/version, spec/kafka/image|version]
   restarts: [spec/image|version|resources, spec/kafka/image|version|resources]

@@ -216,3 +216,9 @@ fn an_object_with_a_generated_name_is_created_anew() {
     assert_eq!(verdicts(&dump(&[job("a"), job("c")]), &dump(&[job("b"), job("c")])), ["create Job"]);
     assert_eq!(verdicts(&dump(&[job("a")]), &dump(&[job("a")])), [""; 0]);
 }
+
+#[test]
+fn a_key_that_is_called_image_does_not_show_its_value() {
+    let side = |value| dump(&[resource("example.com/v1 Press", "press", json!({"spec": {"data": {"image": value}}}))]);
+    assert!(!diff(&side("hunter2"), &side("hunter3"), "text").out.contains("hunter"));
+}
