@@ -6,10 +6,12 @@
 #               and as the values under `valuesOf`. An entry with neither says that the manifest does not list them all.
 #   keepsName   The first entry whose `if` holds says why a rename would do harm, and what to do instead.
 #   nameCopies  Fields that repeat the resource's own name.
+#   annotations Where the Secret's annotations come from. The first that is there counts.
 #
 # An `if` has the conditions of a fieldspec, with paths from the resource's root. Without one, the entry always holds.
 
 - of: {group: bitnami.com, kind: SealedSecret}
+  annotations: [spec/template/metadata/annotations]
   content: [spec/encryptedData, spec/template/data, spec/template/type]
   keys:
   - if: {when: {metadata/annotations/sealedsecrets.bitnami.com\/patch: "true"}}
@@ -38,6 +40,7 @@
   nameCopies: [spec/template/metadata/name]
 
 - of: {group: external-secrets.io, kind: ExternalSecret}
+  annotations: [spec/target/template/metadata/annotations, metadata/annotations]
   content:
   - spec/secretStoreRef
   - spec/data
@@ -67,6 +70,7 @@
     cure: *checksum
 
 - of: {group: external-secrets.io, kind: ClusterExternalSecret}
+  annotations: [spec/externalSecretSpec/target/template/metadata/annotations, spec/externalSecretMetadata/annotations]
   content:
   - spec/externalSecretSpec/secretStoreRef
   - spec/externalSecretSpec/data

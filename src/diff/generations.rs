@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::side::{Identity, Side};
 use crate::content::{Kind, suffix};
-use crate::fieldspec::Catalog;
+use crate::fieldspec::{Catalog, Producer};
 use crate::krm::{Resource, annotation};
 use crate::reference::find_references;
 use crate::yaml::Node;
@@ -16,11 +16,10 @@ pub(super) struct Generations<'a> {
     deletions: Vec<&'a Resource<'a>>,
 }
 
-/// The identity without the suffix, for a Secret or ConfigMap that has one.
-fn family<'a>(identity: &Identity<'a>) -> Option<Identity<'a>> {
-    let (name, _) =
-        suffix::split(identity.name).filter(|_| identity.group.is_empty() && Kind::named(identity.kind).is_some())?;
-    Some(Identity { name, ..*identity })
+/// The identity without the suffix, for a Secret, a ConfigMap or a producer that has one.
+fn family<'a>(identity: &Identity<'a>, resource: &Resource<'_>) -> Option<Identity<'a>> {
+    let (name, _) = suffix::split(identity.name)?;
+    (Kind::of(resource).is_some() || Producer::of(resource).is_some()).then_some(Identity { name, ..*identity })
 }
 
 impl<'a> Generations<'a> {
@@ -28,7 +27,7 @@ impl<'a> Generations<'a> {
         let mut gone: Vec<_> = old.resources.iter().filter(|(identity, _)| new.get(identity).is_none()).collect();
         let mut families: HashMap<Identity<'a>, Vec<&(Identity<'a>, &Resource<'a>)>> = HashMap::default();
         for member in &gone {
-            if let Some(family) = family(&member.0) {
+            if let Some(family) = family(&member.0, member.1) {
                 families.entry(family).or_default().push(member);
             }
         }
@@ -47,8 +46,10 @@ impl<'a> Generations<'a> {
             members.sort_by_cached_key(|(identity, resource)| (used_by_updated.include(identity), created(resource)));
         }
         let (mut predecessors, mut rotated) = (HashMap::default(), HashSet::default());
-        for (identity, _) in new.resources.iter().filter(|(identity, _)| old.get(identity).is_none()) {
-            if let Some((earlier, resource)) = family(identity).and_then(|family| families.get_mut(&family)?.pop()) {
+        for (identity, successor) in new.resources.iter().filter(|(identity, _)| old.get(identity).is_none()) {
+            if let Some((earlier, resource)) =
+                family(identity, successor).and_then(|family| families.get_mut(&family)?.pop())
+            {
                 predecessors.insert(*identity, *resource);
                 rotated.insert(*earlier);
             }
@@ -56,15 +57,18 @@ impl<'a> Generations<'a> {
         gone.retain(|(identity, _)| !rotated.contains(identity));
         // A dump holds much that was never in these manifests.
         if old.is_dump {
-            let current: HashSet<_> =
-                new.resources.iter().map(|(identity, _)| family(identity).unwrap_or(*identity)).collect();
+            let current: HashSet<_> = new
+                .resources
+                .iter()
+                .map(|(identity, resource)| family(identity, resource).unwrap_or(*identity))
+                .collect();
             gone.retain(|(identity, resource)| {
                 let is_proven = || {
                     Kind::of(resource)
                         .zip(suffix::split(identity.name))
                         .is_some_and(|(kind, (_, suffix))| suffix::is_hash_of(suffix, kind, resource))
                 };
-                family(identity).is_some_and(|family| current.contains(&family))
+                family(identity, resource).is_some_and(|family| current.contains(&family))
                     && is_proven()
                     && !used_before.include(identity)
                     && !used_after.include(identity)

@@ -6,12 +6,14 @@ mod generations;
 mod normal;
 mod owned;
 mod pair;
+mod produced;
 mod quantity;
 mod restarters;
 mod server;
 mod side;
 mod stale;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::content::{Kind, suffix};
@@ -96,8 +98,12 @@ pub(crate) fn diff<'a>(
     let default = side::default_namespace(old, default);
     let (old, new) = (Side::new(old, catalog, default), Side::new(new, catalog, default));
     let generations = Generations::new(&old, &new, catalog);
-    let objects = old.all.iter().chain(new.all).filter(|resource| Kind::of(resource).is_some());
-    let names = objects.map(|object| object.name).filter(|name| suffix::split(name).is_some()).collect();
+    let mut names = HashSet::default();
+    for resource in old.all.iter().chain(new.all) {
+        let produced = produced::targets(resource, catalog).into_iter().map(|target| target.name);
+        let own = Kind::of(resource).map(|_| resource.name);
+        names.extend(produced.chain(own).filter(|name| suffix::split(name).is_some()));
+    }
     let outcomes = parallel::map(&new.resources, |(identity, resource)| {
         let mut findings = Vec::new();
         let pair = |earlier| Pair { old: earlier, new: resource, is_dump: old.is_dump, catalog, names: &names };

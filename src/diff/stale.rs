@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use super::restarters::{Marks, Restarter};
 use super::server::Server;
 use super::side::Side;
-use super::{Action, Change, normal};
+use super::{Action, Change, normal, produced};
 use crate::content::Kind;
-use crate::fieldspec::{self, Catalog};
+use crate::fieldspec::{self, Catalog, Producer};
 use crate::finding::{self, Code, Finding};
 use crate::krm::Resource;
 use crate::reference::{Reference, find_references};
@@ -19,7 +19,8 @@ use crate::yaml::{Node, NodeKey};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Name<'a> {
     kind: &'a str,
-    namespace: &'a str,
+    /// `None` for an object that a controller writes into many namespaces.
+    namespace: Option<&'a str>,
     name: &'a str,
 }
 
@@ -45,7 +46,7 @@ pub(super) fn findings<'a>(
     changes: &[Option<Change>],
     catalog: &'a Catalog<'a>,
 ) -> Vec<Finding> {
-    let changed = changed_objects(new, changes);
+    let changed = changed_objects(new, changes, catalog);
     if changed.is_empty() {
         return Vec::new();
     }
@@ -72,9 +73,10 @@ pub(super) fn findings<'a>(
 
     let mut uses = Vec::new();
     for reference in [new.all, in_cluster].into_iter().flat_map(|resources| find_references(resources, catalog)) {
-        let namespace = reference.reach.namespace(new.default).unwrap_or_default();
-        let name = Name { kind: reference.kind(), namespace, name: reference.name };
-        if reference.rule.action() == fieldspec::Action::Rewrite && search.changed.contains_key(&name) {
+        let own =
+            Name { kind: reference.kind(), namespace: reference.reach.namespace(new.default), name: reference.name };
+        let name = [own, Name { namespace: None, ..own }].into_iter().find(|name| search.changed.contains_key(name));
+        if let Some(name) = name.filter(|_| reference.rule.action() == fieldspec::Action::Rewrite) {
             uses.push((reference, name));
         }
     }
@@ -82,17 +84,28 @@ pub(super) fn findings<'a>(
     by_resource.filter_map(|uses| search.judge(uses, *running.get(&uses[0].0.resource.node.key())?)).collect()
 }
 
-fn changed_objects<'a>(new: &Side<'a>, changes: &[Option<Change>]) -> Vec<Changed<'a>> {
+fn changed_objects<'a>(new: &Side<'a>, changes: &[Option<Change>], catalog: &'a Catalog<'a>) -> Vec<Changed<'a>> {
     let mut changed = Vec::new();
     for ((identity, manifest), change) in new.resources.iter().zip(changes) {
         let Some(change) = change.as_ref().filter(|change| matches!(change.action, Action::Update | Action::Replace))
         else {
             continue;
         };
-        let mut top_keys = change.fields.iter().filter_map(|field| field.keys.first());
-        if Kind::of(manifest).is_some() && top_keys.any(|key| normal::CONTENT.contains(&&**key)) {
-            let name = Name { kind: identity.kind, namespace: identity.namespace, name: identity.name };
-            changed.push(Changed { name, manifest, annotations: manifest.annotations });
+        let mut paths = change.fields.iter().map(|field| &field.keys[..]);
+        if Kind::of(manifest).is_some() {
+            if paths.any(|keys| keys.first().is_some_and(|key| normal::CONTENT.contains(&&**key))) {
+                let name = Name { kind: identity.kind, namespace: Some(identity.namespace), name: identity.name };
+                changed.push(Changed { name, manifest, annotations: manifest.annotations });
+            }
+        } else if let Some(producer) = Producer::of(manifest)
+            && paths.any(|keys| producer.is_content(keys))
+        {
+            let annotations = producer.secrets_annotations(manifest.node);
+            for target in produced::targets(manifest, catalog) {
+                let name =
+                    Name { kind: target.kind(), namespace: target.reach.namespace(new.default), name: target.name };
+                changed.push(Changed { name, manifest, annotations });
+            }
         }
     }
     changed

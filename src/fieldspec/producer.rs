@@ -21,6 +21,7 @@ static PRODUCERS: LazyLock<Vec<Producer>> =
 pub(crate) struct Producer {
     of: Selector,
     content: Vec<String>,
+    annotations: Vec<Pattern>,
     keys: Vec<Keys>,
     keeps_name: Vec<KeepsName>,
     pub(crate) name_copies: Vec<Pattern>,
@@ -58,6 +59,15 @@ impl Producer {
     pub(crate) fn content<'t>(&self, root: Node<'t>) -> Vec<(&str, Node<'t>)> {
         let at = |path: &str| path.split('/').try_fold(root, |node, key| node.get(key));
         self.content.iter().filter_map(|path| Some((&**path, at(path)?))).collect()
+    }
+
+    /// Whether these keys lead to one of those fields, or below it.
+    pub(crate) fn is_content(&self, keys: &[String]) -> bool {
+        self.content.iter().any(|path| path.split('/').eq(keys.iter().take(path.split('/').count())))
+    }
+
+    pub(crate) fn secrets_annotations<'t>(&self, root: Node<'t>) -> Option<Node<'t>> {
+        self.annotations.iter().find_map(|path| path.select(root).pop())
     }
 
     /// The Secret's keys, if the manifest lists them all.

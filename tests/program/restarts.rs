@@ -156,3 +156,50 @@ fn what_reloader_watches_gets_no_warning() {
     *at(&mut only_mounts, "spec/template/spec/containers[]/envFrom") = json!([]);
     assert!(warns(&login, &[only_mounts]), "Reloader does not look at azureFile");
 }
+
+/// Each makes the Secret `shop/NAME` from `content`.
+fn producers(name: &str, content: &str) -> [Value; 4] {
+    let fetch = json!({"data": [{"secretKey": "A", "remoteRef": {"key": content}}]});
+    let with_target = |target: Value| with(fetch.clone(), json!({"target": target}));
+    let external =
+        |own: &str, spec: Value| resource("external-secrets.io/v1 ExternalSecret", own, json!({"spec": spec}));
+    let everywhere = json!({"spec": {"externalSecretSpec": with_target(json!({"name": name}))}});
+    let own = format!("shop/{name}");
+    [
+        resource("bitnami.com/v1alpha1 SealedSecret", &own, json!({"spec": {"encryptedData": {"A": content}}})),
+        external(&own, fetch.clone()),
+        external(&own.replace("login", "fetch"), with_target(json!({"name": name}))),
+        resource("external-secrets.io/v1 ClusterExternalSecret", "fetch", everywhere),
+    ]
+}
+
+#[test]
+fn a_secret_changes_with_the_content_of_its_producer() {
+    let web = deployment("shop/web", "login");
+    let said = |old: &Value, new: &Value, web: &Value| {
+        diff(&dump(&[old.clone(), web.clone()]), &dump(&[new.clone(), web.clone()]), "text").err
+    };
+    for (old, new) in producers("login", "one").iter().zip(&producers("login", "two")) {
+        assert!(said(old, new, &web).contains("Deployment shop/web will not restart"), "{new}");
+        assert_eq!(said(old, &with(old.clone(), yaml("{spec: {refreshInterval: 5m}}")), &web), "");
+        assert_eq!(said(old, new, &annotated(web.clone(), "reloader.stakater.com/auto", "true")), "");
+    }
+    let merging =
+        |content| with(producers("login", content)[2].clone(), yaml("{spec: {target: {creationPolicy: Merge}}}"));
+    assert!(said(&merging("one"), &merging("two"), &web).contains("not-restarted"));
+    let matching = yaml("{spec: {template: {metadata: {annotations: {reloader.stakater.com/match: 'true'}}}}}");
+    let [old, new] = ["one", "two"].map(|content| with(producers("login", content)[0].clone(), matching.clone()));
+    assert_eq!(said(&old, &new, &annotated(web, "reloader.stakater.com/search", "true")), "");
+}
+
+#[test]
+fn a_producer_with_a_new_suffix_is_rotated() {
+    let later = "login-8b6bkhgkkb";
+    for (old, new) in producers(SECRET, "one").into_iter().zip(producers(later, "two")).take(3) {
+        let kind = text(&new["kind"]).to_owned();
+        let (old, new) = (dump(&[old, deployment("shop/web", SECRET)]), dump(&[new, deployment("shop/web", later)]));
+        assert_eq!(verdicts(&old, &new), [format!("rotate {kind}"), "update Deployment restarts".to_owned()]);
+        let run = diff(&old, &new, "text");
+        assert!(run.out.contains(&format!("secretName: {SECRET} -> {later}")) && run.err.is_empty(), "{}", run.out);
+    }
+}
