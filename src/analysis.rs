@@ -4,15 +4,16 @@
 use foldhash::HashSet;
 
 use crate::cascade::{self, Referrer};
-use crate::check::{self, Mode, Part, Subject};
+use crate::check::{self, Mode, Subject};
 use crate::config::Checksums;
 use crate::fieldspec::Catalog;
 use crate::finding::{Finding, Severity};
 use crate::generate::{self, Manifest};
 use crate::krm::{Input, Output, Resource};
 use crate::object::{ObjectId, Store, objects_of};
+use crate::part::{Overwritten, Part};
 use crate::plan::Plan;
-use crate::preview::{Overwritten, PreviewText};
+use crate::preview::PreviewText;
 use crate::reference::{Reference, find_references};
 use crate::resolve::{Link, Resolver};
 use crate::setup::Setup;
@@ -67,7 +68,8 @@ pub(crate) fn analyze<'a>(
     if !fails(&analysis.findings, false) {
         let manifests = plan.apply(&mut analysis.objects, setup);
         let overwritten = Overwritten::new(&manifests, &analysis.objects);
-        let mut linking = Linking { resources: &input.resources, setup, catalog, manifests, overwritten };
+        let mut linking =
+            Linking { resources: &input.resources, setup, catalog, manifests, overwritten, fixed: Vec::new() };
         let outcome = linking.run(&mut analysis, references, mode);
         analysis.findings.extend(outcome.err());
     }
@@ -82,6 +84,7 @@ struct Linking<'a> {
     /// Those that this run writes.
     manifests: Vec<(ObjectId, Manifest<'a>)>,
     overwritten: Overwritten,
+    fixed: Vec<Reference<'a>>,
 }
 
 impl<'a> Linking<'a> {
@@ -105,16 +108,14 @@ impl<'a> Linking<'a> {
                 ));
             }
         }
-        let text = PreviewText::new(&self.manifests, objects, setup)?;
-        let previews = text.previews();
-        let catalog = previews.catalog(setup);
-        let parts = [Part { links }, Part { links: &previews.links(&catalog, objects, setup) }];
-        findings.extend(check::findings(Subject { mode, setup, objects, parts }));
+        findings
+            .extend(self.with_parts(links, objects, |parts| check::findings(Subject { mode, setup, objects, parts }))?);
         Ok(())
     }
 
-    fn resolve(&self, mut references: Vec<Reference<'a>>, objects: &Store<'a>) -> Vec<Link<'a>> {
+    fn resolve(&mut self, mut references: Vec<Reference<'a>>, objects: &Store<'a>) -> Vec<Link<'a>> {
         references.retain(|reference| !self.overwritten.holds(reference));
+        self.fixed = references.iter().filter(|reference| reference.rule.spec.fixed).copied().collect();
         Resolver::new(objects, self.setup).link(references)
     }
 
@@ -122,9 +123,27 @@ impl<'a> Linking<'a> {
         let text = PreviewText::new(&self.manifests, objects, self.setup)?;
         let previews = text.previews();
         let catalog = previews.catalog(self.setup);
-        let preview_links = previews.links(&catalog, objects, self.setup);
+        let preview_links = Resolver::new(objects, self.setup).link(find_references(&previews.resources, &catalog));
         let mut referrers = Referrer::in_input(links, objects);
         referrers.extend(Referrer::in_previews(&preview_links, &previews));
         cascade::apply(&referrers, &mut self.manifests, objects, self.setup)
+    }
+
+    /// Shows `look` the input and the generated objects as they are by now. The previews last only that long.
+    fn with_parts<R>(
+        &self,
+        links: &[Link<'a>],
+        objects: &Store<'a>,
+        look: impl FnOnce([Part<'_>; 2]) -> R,
+    ) -> Result<R, Finding> {
+        let Self { resources, catalog, fixed, overwritten, .. } = self;
+        let input = Part { resources, catalog, links, fixed, overwritten };
+        let text = PreviewText::new(&self.manifests, objects, self.setup)?;
+        let previews = text.previews();
+        let catalog = &previews.catalog(self.setup);
+        let references = find_references(&previews.resources, catalog);
+        let fixed: Vec<_> = references.iter().filter(|reference| reference.rule.spec.fixed).copied().collect();
+        let links = &Resolver::new(objects, self.setup).link(references);
+        Ok(look([input, Part { resources: &previews.resources, catalog, links, fixed: &fixed, overwritten }]))
     }
 }

@@ -1,18 +1,14 @@
 //! Generated objects as resources, so that the rules and checks see inside them as they see inside the input.
 
-use foldhash::{HashMap, HashSet};
-
 use crate::content::Kind;
 use crate::fieldspec::Catalog;
 use crate::finding::Finding;
-use crate::generate::{Extent, Manifest};
+use crate::generate::Manifest;
 use crate::krm::{Resource, Source, names};
 use crate::manifest;
 use crate::object::{Object, ObjectId, Origin, Store};
-use crate::reference::{Reference, find_references};
-use crate::resolve::{Link, Resolver};
 use crate::setup::Setup;
-use crate::yaml::{self, Node, NodeKey, Syntax};
+use crate::yaml::{self, Syntax};
 
 /// The text of those generated objects that could hold a reference. Few do, so most runs parse nothing here.
 pub(crate) struct PreviewText {
@@ -62,41 +58,5 @@ fn holds_a_name(object: &Object<'_>, store: &Store<'_>) -> bool {
 impl<'p> Previews<'p> {
     pub(crate) fn catalog(&'p self, setup: &'p Setup<'p>) -> Catalog<'p> {
         Catalog::new(&setup.table, self.resources.iter(), &[])
-    }
-
-    pub(crate) fn links(&'p self, catalog: &'p Catalog<'p>, store: &Store<'_>, setup: &Setup<'_>) -> Vec<Link<'p>> {
-        Resolver::new(store, setup).link(find_references(&self.resources, catalog))
-    }
-}
-
-/// The parts of the input that generators overwrite. What they say no longer counts; the previews stand in for them.
-#[derive(Default)]
-pub(crate) struct Overwritten(HashMap<NodeKey, HashSet<NodeKey>>);
-
-impl Overwritten {
-    pub(crate) fn new(manifests: &[(ObjectId, Manifest<'_>)], store: &Store<'_>) -> Self {
-        let mut by_resource = HashMap::default();
-        for (id, manifest) in manifests {
-            let (Origin::Generator(Some(resource)), Some(kind)) = (store[*id].origin, store[*id].content_kind()) else {
-                continue;
-            };
-            let is_overwritten =
-                |key: &str| manifest.extent == Extent::Whole || ["data", kind.second_field()].contains(&key);
-            let fields = resource.node.entries().filter(|(key, _)| is_overwritten(key));
-            by_resource.insert(resource.node.key(), fields.map(|(_, value)| value.key()).collect());
-        }
-        Self(by_resource)
-    }
-
-    /// Whether one of a resource's top-level fields is overwritten.
-    pub(crate) fn has_field(&self, resource: &Resource<'_>, field: Node<'_>) -> bool {
-        self.0.get(&resource.node.key()).is_some_and(|fields| fields.contains(&field.key()))
-    }
-
-    pub(crate) fn holds(&self, reference: &Reference<'_>) -> bool {
-        let (resource, key) = (reference.resource, reference.node.key());
-        let is_inside =
-            |(_, field): (&str, Node<'_>)| field.subtree().contains(&key) && self.has_field(resource, field);
-        self.0.contains_key(&resource.node.key()) && resource.node.entries().any(is_inside)
     }
 }

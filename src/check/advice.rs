@@ -1,42 +1,89 @@
 //! Fieldspecs for the user to paste.
 
 use crate::fieldspec::{Format, Pattern};
+use crate::finding::Finding;
+use crate::krm::Resource;
+use crate::mention::{Mention, Namespace};
+use crate::object::Object;
 use crate::reference::{Reach, Reference};
 use crate::yaml::{Node, inline_text};
 
-/// A `nameReference` that rewrites just this field, line by line.
-pub(super) fn fieldspec(reference: &Reference<'_>) -> Vec<String> {
-    let (resource, spec) = (reference.resource, &reference.rule.spec);
-    let mut keys = vec![format!("kind: {}", inline_text(resource.kind))];
-    if let Reach::Stated(_, Some(_)) = reference.reach {
-        match (&spec.namespace_field, &spec.namespace_path) {
-            (None, Some(path)) => keys.push(format!("namespacePath: {}", inline_text(path))),
-            (field, _) => {
-                keys.push(format!("namespaceField: {}", inline_text(field.as_deref().unwrap_or("namespace"))))
-            }
+/// A `nameReference` that rewrites just one field.
+pub(super) struct Fieldspec<'a> {
+    target: &'a str,
+    resource: &'a Resource<'a>,
+    field: Node<'a>,
+    /// The key and value that say where to look, unless that is the referrer's namespace.
+    namespace: Option<(&'static str, &'a str)>,
+    /// Siblings that tell the field from others at the same path.
+    conditions: Vec<(&'a str, &'a str)>,
+    format: Format,
+}
+
+impl<'a> Fieldspec<'a> {
+    pub(super) fn for_reference(reference: &Reference<'a>) -> Self {
+        let spec = &reference.rule.spec;
+        let namespace = match (reference.reach, &spec.namespace_field, &spec.namespace_path) {
+            (Reach::Stated(_, Some(_)), None, Some(path)) => Some(("namespacePath", &**path)),
+            (Reach::Stated(_, Some(_)), field, _) => Some(("namespaceField", field.as_deref().unwrap_or("namespace"))),
+            _ => None,
+        };
+        let sibling = |key: &'a String| Some((&**key, reference.siblings().find(key).first()?.text()?));
+        Self {
+            target: reference.kind(),
+            resource: reference.resource,
+            field: reference.node,
+            namespace,
+            conditions: spec.like.keys().chain(spec.when.keys()).filter_map(sibling).collect(),
+            format: reference.rule.format(),
         }
     }
-    let siblings = spec.like.keys().chain(spec.when.keys()).filter_map(|key| {
-        let value = reference.siblings().find(key).first().copied().and_then(Node::text)?;
-        Some(format!("{}: {}", inline_text(key), inline_text(value)))
-    });
-    let conditions: Vec<String> = siblings.collect();
-    if !conditions.is_empty() {
-        keys.push(format!("when: {{{}}}", conditions.join(", ")));
-    }
-    match reference.rule.format() {
-        Format::Name => {}
-        Format::NamespacedName => keys.push("format: namespace/name".to_owned()),
-        Format::Word => keys.push("format: word".to_owned()),
-    }
-    keys.push(format!("path: {}", inline_text(&Pattern::of_keys(reference.keys().into_iter().map(Some)).to_string())));
 
-    let head = [
-        "  nameReference:".to_owned(),
-        format!("  - kind: {}", inline_text(reference.kind())),
-        "    fieldSpecs:".to_owned(),
-    ];
-    let body =
-        keys.into_iter().enumerate().map(|(index, key)| format!("    {} {key}", if index == 0 { '-' } else { ' ' }));
-    head.into_iter().chain(body).collect()
+    pub(super) fn for_mention(mention: &Mention<'a>, target: &'a str, namespace: Namespace<'a>) -> Self {
+        let plain = if mention.text() == mention.name { Format::Name } else { Format::Word };
+        let (format, namespace) = match namespace {
+            Namespace::Prefix(prefix) if mention.text().split_once('/') == Some((prefix, mention.name)) => {
+                (Format::NamespacedName, None)
+            }
+            Namespace::Prefix(prefix) if Some(prefix) != mention.resource.namespace => {
+                (plain, Some(("controllerNamespace", prefix)))
+            }
+            Namespace::Field(key) => (plain, Some(("namespaceField", key))),
+            Namespace::Prefix(_) | Namespace::Own => (plain, None),
+        };
+        let label = mention.holder.text_at("name").filter(|_| mention.key == "value");
+        let conditions = label.map(|label| ("name", label)).into_iter().collect();
+        Self { target, resource: mention.resource, field: mention.node, namespace, conditions, format }
+    }
+
+    /// Says what has become of a name, and how to link the field. `is_guess` says that a namespace is left unstated.
+    pub(super) fn advise(&self, mut finding: Finding, name: &str, object: &Object<'_>, is_guess: bool) -> Finding {
+        if is_guess {
+            finding = finding
+                .advise("Only one of the two states a namespace; pass --namespace if they land in the same one.");
+        }
+        let mut keys = vec![format!("kind: {}", inline_text(self.resource.kind))];
+        keys.extend(self.namespace.map(|(key, value)| format!("{key}: {}", inline_text(value))));
+        if !self.conditions.is_empty() {
+            let condition = |(key, value): &(&str, &str)| format!("{}: {}", inline_text(key), inline_text(value));
+            keys.push(format!("when: {{{}}}", self.conditions.iter().map(condition).collect::<Vec<_>>().join(", ")));
+        }
+        match self.format {
+            Format::Name => {}
+            Format::NamespacedName => keys.push("format: namespace/name".to_owned()),
+            Format::Word => keys.push("format: word".to_owned()),
+        }
+        let path = Pattern::of_keys(self.resource.node.keys_to(self.field.key()).into_iter().map(Some));
+        keys.push(format!("path: {}", inline_text(&path.to_string())));
+
+        finding.advice.extend([
+            format!("{} is now {}. If this field refers to it, add:", object.label(name), object.name),
+            "  nameReference:".to_owned(),
+            format!("  - kind: {}", inline_text(self.target)),
+            "    fieldSpecs:".to_owned(),
+        ]);
+        let dash = |index| if index == 0 { '-' } else { ' ' };
+        finding.advice.extend(keys.iter().enumerate().map(|(index, key)| format!("    {} {key}", dash(index))));
+        finding
+    }
 }

@@ -2,18 +2,23 @@
 
 mod advice;
 mod keys;
+mod mentions;
 mod objects;
 mod references;
 mod similar;
 mod subject;
 
-pub(crate) use subject::{Mode, Part, Subject};
+pub(crate) use subject::{Mode, Subject};
 
-use crate::finding::Finding;
+use foldhash::HashSet;
 
-/// Each check, in the order of its findings.
-const CHECKS: [fn(Subject<'_>) -> Vec<Finding>; 5] = [
+use crate::finding::{Code, Finding};
+
+/// Each check, the most specific first.
+const CHECKS: [fn(Subject<'_>) -> Vec<Finding>; 7] = [
+    objects::fixed_names,
     references::findings,
+    mentions::findings,
     objects::produced_names,
     objects::unused,
     objects::values_in_annotations,
@@ -21,5 +26,13 @@ const CHECKS: [fn(Subject<'_>) -> Vec<Finding>; 5] = [
 ];
 
 pub(crate) fn findings(subject: Subject<'_>) -> Vec<Finding> {
-    CHECKS.iter().flat_map(|check| check(subject)).collect()
+    let (mut findings, mut places) = (Vec::new(), HashSet::default());
+    for finding in CHECKS.iter().flat_map(|check| check(subject)) {
+        // A name that remains is news only in a field of which nothing else has been said.
+        let is_first = finding.place.field.is_none() || places.insert(finding.place.clone());
+        if is_first || !matches!(finding.code, Code::UnlinkedName | Code::NameRemains) {
+            findings.push(finding);
+        }
+    }
+    findings
 }

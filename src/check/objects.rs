@@ -3,15 +3,31 @@
 use foldhash::{HashMap, HashSet};
 
 use super::subject::{Mode, Subject};
-use crate::content::{self, Content, Kind, encode_base64};
+use crate::content::{self, Content, Kind, encode_base64, suffix};
 use crate::finding::{Code, Finding};
 use crate::krm::{Resource, annotation};
 use crate::object::{Object, ObjectId, Origin, Relation};
-use crate::resolve::Target;
+use crate::resolve::{self, FixedName, Target};
 use crate::yaml::Node;
 
 /// A shorter value, such as `admin`, turns up in an annotation by chance.
 const TELLING_LENGTH: usize = 8;
+
+/// An object has a suffix although some program opens it by a fixed name.
+pub(super) fn fixed_names(subject: Subject<'_>) -> Vec<Finding> {
+    let references = subject.parts.into_iter().flat_map(|part| part.fixed).filter(|reference| !reference.frozen);
+    let is_wanted = |_, object: &Object<'_>| object.is_hashed() && !object.manifest().is_some_and(Resource::opts_out);
+    let mut found: Vec<_> =
+        resolve::fixed_names(references, is_wanted, subject.objects, subject.setup).into_iter().collect();
+    found.sort_unstable_by_key(|(id, _)| *id);
+    let report = |(id, fixed): (ObjectId, FixedName<'_>)| {
+        let problem = format!("has a suffix, but is opened by the fixed name {:?}", suffix::stem(&fixed.name));
+        Finding::new(Code::FixedName, subject.objects[id].place(), problem)
+            .advise(fixed.explanation())
+            .advise("Set disableNameSuffixHash on its generator, or remove its needs-hash annotation.")
+    };
+    found.into_iter().map(report).collect()
+}
 
 /// A controller writes an object under the name that this run takes from another.
 pub(super) fn produced_names(subject: Subject<'_>) -> Vec<Finding> {

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
+use super::advice::Fieldspec;
+use super::keys;
 use super::similar::Similar;
 use super::subject::{Mode, Subject};
-use super::{advice, keys};
 use crate::config::Checksums;
 use crate::content::suffix;
 use crate::fieldspec::{Action, Tier};
@@ -82,7 +83,7 @@ impl<'a> Judge<'a> {
             return None;
         }
         if reference.rule.action() == Action::Warn {
-            return self.suspect(link, moved.map(|id| &store[id]));
+            return self.suspect(link, moved);
         }
         if link.is_pending_self_mention(store) {
             return Some(says(Code::UnlinkedName, reference, "still says its own name").advise(
@@ -115,26 +116,23 @@ impl<'a> Judge<'a> {
                     .or_else(|| immutable(reference, &store[id]))
             }
             (Target::Pinned(id), _) => self.pinned(reference, &store[*id]),
-            (Target::Elsewhere(id), _) => self.elsewhere(reference, &store[*id]),
+            (Target::Elsewhere(id), _) => self.elsewhere(reference, *id),
             (Target::Missing, _) => self.dangling(reference),
             (Target::Supplied, _) => None,
         }
     }
 
     /// A field that no rule rewrites.
-    fn suspect(&self, link: &Link<'a>, moved: Option<&Object<'a>>) -> Option<Finding> {
+    fn suspect(&self, link: &Link<'a>, moved: Option<ObjectId>) -> Option<Finding> {
         let reference = &link.reference;
-        let Target::Elsewhere(id) = link.target else { return moved.map(|object| unlinked(reference, object, None)) };
-        let object = &self.subject.objects[id];
-        let remark = "Only one of the two states a namespace; pass --namespace if they land in the same one.";
-        (object.name != reference.name && self.is_guess(reference, object))
-            .then(|| unlinked(reference, object, Some(remark)))
-    }
-
-    /// Whether the two differ in namespace only because one states none, and the user has not said where it lands.
-    fn is_guess(&self, reference: &Reference<'a>, object: &Object<'a>) -> bool {
-        self.subject.setup.config.default_namespace().0.is_none()
-            && (reference.reach.stated().is_none() || object.namespace.is_none())
+        let (id, is_guess) = match link.target {
+            Target::Elsewhere(id) if self.resolver.may_share_namespace(Lookup::of(reference), id) => (id, true),
+            _ => (moved?, false),
+        };
+        let object = Some(&self.subject.objects[id]).filter(|object| object.name != reference.name)?;
+        let mut finding = says(Code::UnlinkedName, reference, "still says");
+        finding.advice.extend(reference.rule.spec.note.clone());
+        Some(Fieldspec::for_reference(reference).advise(finding, reference.name, object, is_guess))
     }
 
     fn missing_key(&mut self, reference: &Reference<'a>, id: ObjectId) -> Option<Finding> {
@@ -166,9 +164,10 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn elsewhere(&self, reference: &Reference<'a>, object: &Object<'a>) -> Option<Finding> {
+    fn elsewhere(&self, reference: &Reference<'a>, id: ObjectId) -> Option<Finding> {
+        let object = &self.subject.objects[id];
         let (default, stated) = (self.subject.setup.config.default_namespace(), reference.reach.stated());
-        let is_guess = self.is_guess(reference, object);
+        let is_guess = self.resolver.may_share_namespace(Lookup::of(reference), id);
         let checksums = self.subject.setup.config.checksums;
         // A copy of a controller's Secret often reaches other namespaces in a way that no manifest shows.
         let concerns_a_run = match object.producer() {
@@ -256,14 +255,6 @@ fn ambiguous(links: &[Link<'_>], store: &Store<'_>) -> Finding {
     says(Code::AmbiguousReference, &links[0].reference, "says")
         .advise(format!("That could be {candidates}."))
         .advise("State the namespace or the full name in the reference, or give the objects different names.")
-}
-
-fn unlinked(reference: &Reference<'_>, object: &Object<'_>, remark: Option<&str>) -> Finding {
-    let mut finding = says(Code::UnlinkedName, reference, "still says");
-    finding.advice.extend(reference.rule.spec.note.clone().into_iter().chain(remark.map(str::to_owned)));
-    finding.advice.push(format!("{} If this field refers to it, add:", is_now(reference, object)));
-    finding.advice.extend(advice::fieldspec(reference));
-    finding
 }
 
 fn side_effect(reference: &Reference<'_>, object: &Object<'_>) -> Option<Finding> {

@@ -1,6 +1,7 @@
 //! What the checks look at.
 
 use crate::object::Store;
+use crate::part::Part;
 use crate::resolve::Link;
 use crate::setup::Setup;
 
@@ -19,11 +20,6 @@ pub(crate) struct Subject<'a> {
     pub(crate) objects: &'a Store<'a>,
     /// The input, and the previews of generated objects.
     pub(crate) parts: [Part<'a>; 2],
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
-    pub(crate) links: &'a [Link<'a>],
 }
 
 impl<'a> Subject<'a> {

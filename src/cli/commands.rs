@@ -45,7 +45,7 @@ pub(super) fn filter<'a>(
 }
 
 pub(super) fn is_shown_in_a_run(finding: &Finding) -> bool {
-    finding.severity != Severity::Info || finding.code == Code::ImmutableReference
+    finding.severity != Severity::Info || matches!(finding.code, Code::ImmutableReference | Code::NameRemains)
 }
 
 /// Without `output`, a ResourceList comes back with its items unchanged, and any other form not at all.

@@ -99,7 +99,6 @@ impl Table {
     }
 
     /// The note that says which program opens an object by this very name. No namespace means that it states none.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn fixed_name(&self, kind: &str, namespace: Option<&str>, name: &str) -> Option<&str> {
         self.fixed_names.find(kind, namespace.map_or(Whereabouts::Unstated, Whereabouts::In), name)
     }

@@ -48,7 +48,9 @@ impl<'a> Field<'a, '_> {
             });
         };
         match rule.format() {
-            Format::Word => words(text).for_each(|(start, word)| push(start, word, reach)),
+            Format::Word => names::words(text)
+                .filter(|(_, word)| names::is_name(word))
+                .for_each(|(start, word)| push(start, word, reach)),
             Format::NamespacedName
                 if let Some((namespace, name)) = text.split_once('/')
                     && names::is_namespace(namespace) =>
@@ -58,11 +60,4 @@ impl<'a> Field<'a, '_> {
             Format::NamespacedName | Format::Name => push(0, text, reach),
         }
     }
-}
-
-/// The whole words that could be names, each with its offset. A full stop at the end is no part of a word.
-fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let words = text.split(|character: char| !character.is_alphanumeric() && !"-._".contains(character));
-    let names = words.map(|word| word.trim_end_matches('.')).filter(|word| names::is_name(word));
-    names.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
 }

@@ -9,7 +9,7 @@ mod walk;
 use std::ops::Range;
 
 pub(crate) use reach::Reach;
-pub(crate) use walk::find_references;
+pub(crate) use walk::{find_references, reaches};
 
 use crate::content::Kind;
 use crate::fieldspec::{Rule, Siblings};

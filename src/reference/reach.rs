@@ -31,6 +31,10 @@ impl<'a> Reach<'a> {
         if let Some(reach) = Self::declared(spec, implied_field, siblings) {
             return reach;
         }
+        Self::in_scopes(siblings, scopes)
+    }
+
+    pub(super) fn in_scopes(siblings: Siblings<'a>, scopes: &[Scope<'a>]) -> Self {
         for scope in scopes.iter().rev() {
             match *scope {
                 Scope::Resource { cluster_scoped: true, .. } => return Self::Anywhere(None),

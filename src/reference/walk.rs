@@ -1,15 +1,18 @@
 //! One pass over a resource, which finds the fields that its kind's rules point at.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::choice::{Candidate, choose};
 use super::field::Field;
 use super::reach::Scope;
-use super::{Reference, embedded};
+use super::{Reach, Reference, embedded};
 use crate::fieldspec::{Action, Catalog, Mark, Rule, Siblings, States, Tier};
 use crate::krm::Resource;
 use crate::parallel;
-use crate::yaml::Node;
+use crate::yaml::{Node, NodeKey};
 
 /// This many resources share one walk's stacks, and are worth a thread.
 const BATCH: usize = 256;
@@ -24,6 +27,17 @@ pub(crate) fn find_references<'a>(resources: &'a [Resource<'a>], catalog: &'a Ca
     let mut references = Vec::with_capacity(batches.iter().map(Vec::len).sum());
     batches.into_iter().for_each(|batch| references.extend(batch));
     references
+}
+
+/// Where a reference in each of these fields would look. The fields that a rule says to ignore are left out.
+pub(crate) fn reaches<'a>(
+    resource: &'a Resource<'a>,
+    catalog: &'a Catalog<'a>,
+    fields: BTreeSet<NodeKey>,
+) -> HashMap<NodeKey, Reach<'a>> {
+    let mut walk = Walk { asked: fields, ..Walk::default() };
+    walk.resource(resource, catalog);
+    walk.reaches
 }
 
 #[derive(Default)]
@@ -41,6 +55,9 @@ struct Walk<'a> {
     /// The verdicts for the previous name in the present list.
     verdicts: Vec<bool>,
     found: Vec<Reference<'a>>,
+    /// The fields that `reaches` asks about, and the answers.
+    asked: BTreeSet<NodeKey>,
+    reaches: HashMap<NodeKey, Reach<'a>>,
 }
 
 /// Where the walk stands.
@@ -126,6 +143,10 @@ impl<'a> Walk<'a> {
         } else if self.matched.len() > first_match {
             self.decide(node, position, first_match);
         }
+        if !self.asked.is_empty() && self.asked.contains(&node.key()) && !position.silenced.has(Tier::Suspect) {
+            let siblings = Siblings { root: position.resource.node, holder: position.holder, outer: None };
+            self.reaches.insert(node.key(), Reach::in_scopes(siblings, &self.scopes));
+        }
         self.scopes.truncate(enclosing_scopes);
         if self.roots.len() > enclosing_roots {
             self.roots.truncate(enclosing_roots);
@@ -151,11 +172,15 @@ impl<'a> Walk<'a> {
         for (key, value) in map.entries() {
             let handed_down = if !matched.is_empty() && key == "name" { matched.clone() } else { 0..0 };
             let above = self.states.enter(key);
-            if !self.states.is_empty() || !handed_down.is_empty() {
+            if !self.states.is_empty() || !handed_down.is_empty() || self.holds_asked(value) {
                 self.visit(value, position, handed_down);
             }
             self.states.leave(above);
         }
+    }
+
+    fn holds_asked(&self, node: Node<'a>) -> bool {
+        !self.asked.is_empty() && self.asked.range(node.subtree()).next().is_some()
     }
 
     /// Notes what the paths that end at this node say, from `least_nesting` inward. Returns whether one embeds a resource.

@@ -124,6 +124,12 @@ impl<'r> Resolver<'r> {
         (self.store[newer].namespace == object.namespace && !self.setup.is_external(lookup.name)).then_some(newer)
     }
 
+    /// Whether a reference and an object differ in namespace only because one states none, and the user has not said
+    /// where that one lands.
+    pub(crate) fn may_share_namespace(&self, lookup: Lookup<'_>, id: ObjectId) -> bool {
+        self.default.0.is_none() && (lookup.reach.stated().is_none() || self.store[id].namespace.is_none())
+    }
+
     /// A package's own references do not mean what a subpackage holds under the same name.
     fn is_in_subpackage(&self, id: ObjectId, lookup: Lookup<'r>) -> bool {
         let host = &self.setup.host;

@@ -58,6 +58,11 @@ impl<'t> Node<'t> {
         self.key_at(self.id)
     }
 
+    /// The key of the place where the node is written, which an anchor shares with its aliases.
+    pub(crate) fn written_key(self) -> NodeKey {
+        Self { shift: 0, ..self }.key()
+    }
+
     /// The key for an id inside this node, or just past it.
     pub(super) fn key_at(self, id: u32) -> NodeKey {
         NodeKey(self.tree.keys().start.0, self.shift + self.tree.aliases.number(id))

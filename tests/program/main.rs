@@ -25,6 +25,7 @@ mod kpt;
 mod kustomize;
 mod linking;
 mod operators;
+mod mentions;
 mod overlays;
 mod packages;
 mod paths;

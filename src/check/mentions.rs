@@ -1,0 +1,95 @@
+//! Old names that stay behind in fields that no rule knows.
+
+use foldhash::HashSet;
+
+use super::advice::Fieldspec;
+use super::subject::Subject;
+use crate::finding::{Code, Finding};
+use crate::mention::{self, Mention, Namespace};
+use crate::object::{Object, Relation};
+use crate::resolve::{Resolver, Target};
+
+pub(super) fn findings(subject: Subject<'_>) -> Vec<Finding> {
+    let hashed = subject.objects.iter().map(|(_, object)| object).filter(|object| object.is_hashed());
+    let former_names = hashed.flat_map(|object| &object.former_names);
+    let old_names: HashSet<&str> =
+        former_names.filter(|(_, relation)| *relation != Relation::MarkedStem).map(|(name, _)| &**name).collect();
+    let [mut found, in_previews] = subject.parts.map(|part| mention::search(part, &old_names, subject.objects));
+    found.mentions.extend(in_previews.mentions);
+    found.mentions.retain(|mention| !mention.resource.opts_out());
+    if found.mentions.is_empty() {
+        return Vec::new();
+    }
+    let mut shared = names_of_other_resources(subject);
+    shared.extend(found.shared.iter().chain(&in_previews.shared));
+    let resolver = Resolver::new(subject.objects, subject.setup);
+    let mut findings = Vec::new();
+    for field in found.mentions.chunk_by(|one, other| one.node.key() == other.node.key()) {
+        let remains = field.iter().filter_map(|mention| Remaining::of(mention, subject, &resolver));
+        let reported = remains.filter(|remaining| remaining.is_told || !shared.contains(remaining.mention.name));
+        findings.extend(reported.min_by_key(|remaining| !remaining.is_told).map(|remaining| remaining.finding()));
+    }
+    findings
+}
+
+/// The names of all namespaces, and of the resources that keep theirs.
+fn names_of_other_resources(subject: Subject<'_>) -> HashSet<&str> {
+    let hashed = subject.objects.iter().filter(|(_, object)| object.is_hashed());
+    let hashed: HashSet<_> = hashed.filter_map(|(_, object)| Some(object.hashable_resource()?.node.key())).collect();
+    let mut names = HashSet::default();
+    for resource in subject.parts[0].resources.iter().filter(|resource| !resource.is_local()) {
+        names.extend(resource.namespace);
+        if !hashed.contains(&resource.node.key()) {
+            names.insert(resource.name);
+            names.extend(subject.setup.host.history(resource).names);
+        }
+    }
+    names
+}
+
+/// A mention that would mean a renamed object, if it were a reference.
+struct Remaining<'m> {
+    mention: &'m Mention<'m>,
+    object: &'m Object<'m>,
+    namespace: Namespace<'m>,
+    /// The place says that it refers to the object's kind.
+    is_told: bool,
+    /// Only one of the two states a namespace.
+    is_guess: bool,
+}
+
+impl<'m> Remaining<'m> {
+    fn of<'r: 'm>(mention: &'m Mention<'r>, subject: Subject<'r>, resolver: &Resolver<'r>) -> Option<Self> {
+        mention.lookups().into_iter().find_map(|(lookup, namespace)| {
+            let (id, is_guess) = match resolver.resolve(lookup) {
+                Target::Moved(ids) => (ids[0], false),
+                Target::Elsewhere(id) if namespace == Namespace::Own && resolver.may_share_namespace(lookup, id) => {
+                    (id, true)
+                }
+                _ => return None,
+            };
+            let object = &subject.objects[id];
+            let is_told = mention.told.is_some() && mention.told == object.content_kind();
+            (object.is_hashed() && object.name != mention.name).then_some(Self {
+                mention,
+                object,
+                namespace,
+                is_told,
+                is_guess,
+            })
+        })
+    }
+
+    fn finding(&self) -> Finding {
+        let Self { mention, object, .. } = self;
+        let code = if self.is_told { Code::UnlinkedName } else { Code::NameRemains };
+        let finding =
+            Finding::new(code, mention.resource.place(mention.node), format!("still says {:?}", mention.name));
+        Fieldspec::for_mention(mention, object.kind.kind, self.namespace).advise(
+            finding,
+            mention.name,
+            object,
+            self.is_guess,
+        )
+    }
+}
