@@ -94,9 +94,10 @@ fn node<'t>(cursor: &mut Cursor<'t>, builder: &mut Builder<'t>, position: Positi
     let properties = Properties::read(cursor, false)?;
     let first = cursor.byte();
     if matches!(first, b'|' | b'>') {
-        // kustomize lets the header stand in the column of its key or dash.
+        // kustomize lets a bare header stand in the column of its key or dash.
+        let is_bare = properties.is_empty() && !position.is_tabbed;
         builder.dedent(position.column, true)?;
-        check_value(builder, Position { column: position.column + 1, ..position })?;
+        check_value(builder, Position { column: position.column + usize::from(is_bare), ..position })?;
         builder.annotate(properties)?;
         builder.scalar(block_scalar::read(cursor, builder.column().unwrap_or(0))?);
         return Ok(());
