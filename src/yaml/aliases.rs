@@ -1,6 +1,7 @@
 //! Measures what a tree would be with its aliases expanded, without expanding them.
 
-use super::raw::{Fault, Kind, MAX_DEPTH, Mark, Nodes, Parsed};
+use super::raw::{Fault, Kind, MAX_DEPTH, Mark, Parsed};
+use super::table::Nodes;
 
 /// Aliases may add this many nodes, plus `BUDGET_PER_NODE` for each node that is written out.
 const BUDGET: u64 = 50_000;
@@ -32,12 +33,13 @@ impl Aliases {
         if !nodes.has_aliases {
             return Ok(aliases);
         }
-        let count = nodes.raw.len();
+        let count = nodes.raw.len() as usize;
         let budget = BUDGET + BUDGET_PER_NODE * count as u64;
         let mut heights = vec![0u8; count];
         let mut open: Vec<Open> = Vec::new();
         let (mut total, mut added) = (0u64, 0u64);
-        for (id, raw) in (0u32..).zip(&nodes.raw) {
+        for id in 0..nodes.raw.len() {
+            let raw = nodes.at(id);
             while open.pop_if(|collection| collection.end <= id).is_some() {}
             aliases.numbers.push(total as u32);
             let height = match raw.kind {

@@ -1,7 +1,8 @@
 //! Lets the tests, the fuzzer and the benchmark hold the fast path against the general parser.
 
 use super::parse::{Route, parse};
-use super::raw::{Nodes, Parsed};
+use super::raw::Parsed;
+use super::table::Nodes;
 
 /// One parse of a text. Two are equal if they gave the same nodes or the same error.
 #[derive(Debug)]

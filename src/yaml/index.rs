@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::raw::{Kind, Mark, Nodes};
+use super::raw::{Kind, Mark};
+use super::table::Nodes;
 
 #[derive(Default)]
 pub(super) struct Index {

@@ -8,6 +8,7 @@ mod emit;
 mod index;
 mod layout;
 mod node;
+mod packed;
 mod parse;
 mod pieces;
 mod raw;
@@ -15,6 +16,7 @@ mod repeats;
 mod route;
 mod scalar;
 mod splice;
+mod table;
 mod tree;
 mod value;
 

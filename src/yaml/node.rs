@@ -50,7 +50,8 @@ impl<'t> Node<'t> {
         Self { tree: self.tree, id: anchor, shift: self.shift + (numbers.number(id) - numbers.number(anchor)) }
     }
 
-    pub(super) fn raw(self) -> &'t Raw {
+    #[inline(always)]
+    pub(super) fn raw(self) -> Raw {
         self.tree.nodes.at(self.id)
     }
 
@@ -116,6 +117,7 @@ impl<'t> Node<'t> {
     }
 
     /// The spelling of any scalar but null.
+    #[inline]
     pub fn text(self) -> Option<&'t str> {
         self.spelling().filter(|text| !self.spells_null(text))
     }
@@ -170,7 +172,7 @@ impl<'t> Node<'t> {
     }
 
     /// Most keys are plain, and most of those differ in length.
-    #[inline]
+    #[inline(always)]
     fn has_key_text(self, key: u32, wanted: &str) -> bool {
         let raw = self.tree.nodes.at(key);
         match (raw.style, raw.link) {
@@ -221,7 +223,7 @@ impl<'t> Node<'t> {
     }
 
     /// The ids of the keys with this text, if the map is large enough to have an index.
-    #[inline]
+    #[inline(always)]
     fn indexed_keys(self, key: &str) -> Option<&'t [u32]> {
         let Tree { nodes, text, .. } = self.tree;
         Some(self.tree.index(self.id)?.keys(nodes, text, self.id).named(nodes, text, key))

@@ -7,7 +7,8 @@ use super::emit::Syntax;
 use super::index::Index;
 use super::layout::Layout;
 use super::parse::{Outcome, Route, parse};
-use super::raw::{Mark, Nodes, Style};
+use super::raw::{Mark, Style};
+use super::table::Nodes;
 
 /// Why a text could not be read. It never quotes the text, which may hold secrets.
 #[derive(Debug, thiserror::Error)]
@@ -86,7 +87,7 @@ impl Tree {
             Some(root) => {
                 self.nodes.at(root).style == Style::Flow && self.nodes.at(root + 1).style == Style::DoubleQuoted
             }
-            None => !self.nodes.raw.is_empty(),
+            None => self.nodes.raw.len() > 0,
         }
     }
 

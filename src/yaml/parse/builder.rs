@@ -8,7 +8,9 @@ use super::keys;
 use super::properties::Properties;
 use super::scalars::Scanned;
 use super::tags::{self, Handles};
-use crate::yaml::raw::{Fault, Kind, MAX_DEPTH, Mark, Nodes, Parsed, Raw, Style};
+use crate::yaml::packed::PackedNodes;
+use crate::yaml::raw::{Fault, Kind, MAX_DEPTH, Mark, Parsed, Raw, Style};
+use crate::yaml::table::Nodes;
 
 /// A collection with more children than this gets an index when it is searched.
 const LARGE: u32 = 128;
@@ -59,7 +61,10 @@ impl<'t> Builder<'t> {
     pub(super) fn new(text: &'t str) -> Self {
         Self {
             text,
-            nodes: Nodes { raw: Vec::with_capacity((text.len() / BYTES_PER_NODE).min(1 << 20)), ..Nodes::default() },
+            nodes: Nodes {
+                raw: PackedNodes::with_capacity((text.len() / BYTES_PER_NODE).min(1 << 20)),
+                ..Nodes::default()
+            },
             open: Vec::new(),
             slot: Slot::Optional,
             pending: None,
@@ -152,7 +157,7 @@ impl<'t> Builder<'t> {
         if self.open.len() >= MAX_DEPTH {
             return Err(Fault::too_deep(at));
         }
-        let id = self.nodes.raw.len() as u32;
+        let id = self.nodes.raw.len();
         self.push(Raw::new(at..at, kind, style, 0));
         self.open.push(Open { id, children: 0, kind, column, is_flush, key_hashes: 0, distinct_keys: 0 });
         Ok(())
@@ -165,11 +170,11 @@ impl<'t> Builder<'t> {
     #[inline(always)]
     pub(super) fn close(&mut self, end: usize) -> Parsed {
         let Some(open) = self.open.pop() else { return Ok(()) };
-        let size = self.nodes.raw.len() as u32 - open.id;
-        let raw = &mut self.nodes.raw[open.id as usize];
-        (raw.link, raw.end, self.end) = (size, end as u32, end);
+        let size = self.nodes.raw.len() - open.id;
+        self.nodes.raw.update(open.id, |raw| (raw.link, raw.end) = (size, end as u32));
+        self.end = end;
         if open.children > LARGE {
-            raw.mark(Mark::Large);
+            self.nodes.raw.update(open.id, |raw| raw.mark(Mark::Large));
             self.nodes.large.push(open.id);
         }
         if open.kind == Kind::Map && open.distinct_keys * 2 != open.children {
@@ -233,7 +238,7 @@ impl<'t> Builder<'t> {
             return Err(Fault::syntax(span.start, "an alias cannot have an anchor or a tag"));
         }
         self.nodes.has_aliases = true;
-        self.push(Raw::new(span, Kind::Alias, Style::Flow, self.nodes.raw.len() as u32 - anchor));
+        self.push(Raw::new(span, Kind::Alias, Style::Flow, self.nodes.raw.len() - anchor));
         Ok(())
     }
 
@@ -256,16 +261,14 @@ impl<'t> Builder<'t> {
 
     #[cold]
     fn apply_pending(&mut self) {
-        let id = self.nodes.raw.len() as u32 - 1;
+        let id = self.nodes.raw.len() - 1;
         let Properties { anchor, tag, .. } = self.pending.take().unwrap_or_default();
         self.anchors.extend(anchor.map(|name| (name, id)));
         let Some(tag) = tag else { return };
         if let Some(value) = self.nodes.scalar(self.text, id) {
             let (meaning, decoded) = tags::apply(&self.text[tag.clone()], &self.handles, value);
-            self.nodes.raw[id as usize].tag = meaning;
-            if let Some(decoded) = decoded {
-                self.nodes.raw[id as usize].link = self.keep(decoded);
-            }
+            let link = decoded.map_or(self.nodes.at(id).link, |decoded| self.keep(decoded));
+            self.nodes.raw.update(id, |raw| (raw.tag, raw.link) = (meaning, link));
         }
         self.nodes.tags.push((id, tag));
     }

@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use crate::yaml::raw::{Fault, Kind, Mark, Nodes, Parsed, Repeat, Style, Tag};
+use crate::yaml::raw::{Fault, Kind, Mark, Parsed, Style, Tag};
+use crate::yaml::table::{Nodes, Repeat};
 
 /// Up to this many keys are compared pairwise, which beats hashing them.
 const FEW_KEYS: usize = 12;
@@ -43,12 +44,12 @@ pub(super) fn check(text: &str, nodes: &mut Nodes, map: u32) -> Parsed {
         count += 1;
     }
     for key in merge_keys {
-        nodes.raw[key as usize].mark(Mark::MergeKey);
-        nodes.raw[map as usize].mark(Mark::Merges);
+        nodes.raw.update(key, |raw| raw.mark(Mark::MergeKey));
+        nodes.raw.update(map, |raw| raw.mark(Mark::Merges));
     }
     for (earlier, key) in repeats {
-        nodes.raw[earlier as usize].mark(Mark::Shadowed);
-        nodes.raw[map as usize].mark(Mark::Repeats);
+        nodes.raw.update(earlier, |raw| raw.mark(Mark::Shadowed));
+        nodes.raw.update(map, |raw| raw.mark(Mark::Repeats));
         nodes.repeats.push(Repeat { key, map });
     }
     Ok(())

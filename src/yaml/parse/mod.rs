@@ -21,7 +21,8 @@ use serde::de::IgnoredAny;
 use self::builder::Builder;
 use self::cursor::{Cursor, Dialect};
 use super::layout::{BOM, Layout, UNICODE_BREAKS};
-use super::raw::{Fault, Nodes, Parsed};
+use super::raw::{Fault, Parsed};
+use super::table::Nodes;
 
 /// Only tests and the benchmark go without the fast path.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -25,17 +25,17 @@ impl<'t> Splicer<'_, 't> {
     /// The line break after a block scalar is part of its value. So the scalar is quoted where an edit puts a break
     /// after one that had none, or an ordinary break in the place of U+2028.
     pub(super) fn quote_endangered_block_scalars(&mut self) {
-        let nodes = &self.tree.nodes.raw;
-        let last = nodes.iter().rposition(|raw| raw.style != Style::Omitted);
-        let mut endangered: Vec<usize> = last.filter(|_| self.end_line).into_iter().collect();
-        endangered.retain(|id| self.ends_text(Node::home(self.tree, *id as u32)));
+        let (nodes, ids) = (&self.tree.nodes, 0..self.tree.nodes.raw.len());
+        let last = ids.clone().rfind(|id| nodes.at(*id).style != Style::Omitted);
+        let mut endangered =
+            Vec::from_iter(last.filter(|id| self.end_line && nodes.at(*id).span().end == self.text.len()));
         if self.layout.unicode_breaks {
             let starts = self.splices.iter().map(|splice| splice.range.start);
             let breaks: HashSet<usize> = starts.filter(|at| self.layout.unicode_break_length(*at) > 0).collect();
-            endangered.extend((0..nodes.len()).filter(|id| breaks.contains(&nodes[*id].span().end)));
+            endangered.extend(ids.filter(|id| breaks.contains(&nodes.at(*id).span().end)));
         }
-        for id in endangered.into_iter().filter(|id| nodes[*id].is_block_scalar()) {
-            let node = Node::home(self.tree, id as u32);
+        for id in endangered.into_iter().filter(|id| nodes.at(*id).is_block_scalar()) {
+            let node = Node::home(self.tree, id);
             if self.is_written(node) && !self.edits.scalars.contains_key(&node.key()) {
                 self.scalar(node, node.spelling().unwrap_or_default());
             }

@@ -1,0 +1,100 @@
+//! All nodes of one text as a flat table. A node's id is its position, and its children follow it.
+
+use std::ops::Range;
+
+use super::packed::PackedNodes;
+use super::raw::{Kind, Raw, Style};
+
+/// The ids of a key that its map already had, and of that map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Repeat {
+    pub(super) key: u32,
+    pub(super) map: u32,
+}
+
+/// Nodes without their text. The side lists are sorted by id.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Nodes {
+    pub(super) raw: PackedNodes,
+    pub(super) decoded: Vec<Box<str>>,
+    /// Where the tag of each tagged node is written.
+    pub(super) tags: Vec<(u32, Range<usize>)>,
+    /// The collections that are marked as large.
+    pub(super) large: Vec<u32>,
+    pub(super) repeats: Vec<Repeat>,
+    pub(super) has_aliases: bool,
+}
+
+impl Nodes {
+    #[inline(always)]
+    pub(super) fn at(&self, id: u32) -> Raw {
+        self.raw.get(id)
+    }
+
+    /// The ids of the nodes that follow each other from `first` up to `end`.
+    pub(super) fn siblings(&self, first: u32, end: u32) -> impl Iterator<Item = u32> + '_ {
+        let mut next = first;
+        std::iter::from_fn(move || {
+            let id = next;
+            (id < end).then(|| {
+                next += self.at(id).size();
+                id
+            })
+        })
+    }
+
+    pub(super) fn children(&self, id: u32) -> impl Iterator<Item = u32> + '_ {
+        self.siblings(id + 1, id + self.at(id).size())
+    }
+
+    /// The ids of all keys that are written in a map. Each value has the id after its key's.
+    #[inline]
+    pub(super) fn keys(&self, id: u32) -> impl Iterator<Item = u32> + '_ {
+        let map = self.at(id);
+        let end = id + if map.kind == Kind::Map { map.link } else { 0 };
+        let mut next = id + 1;
+        std::iter::from_fn(move || {
+            let key = next;
+            (key < end).then(|| {
+                next += 1 + self.at(key + 1).size();
+                key
+            })
+        })
+    }
+
+    pub(super) fn roots(&self) -> impl Iterator<Item = u32> + '_ {
+        self.siblings(0, self.raw.len())
+    }
+
+    /// The anchored node of an alias, and any other node itself.
+    pub(super) fn resolve(&self, id: u32) -> u32 {
+        let raw = self.at(id);
+        if raw.kind == Kind::Alias { id - raw.link } else { id }
+    }
+
+    #[inline]
+    pub(super) fn scalar<'a>(&'a self, text: &'a str, id: u32) -> Option<&'a str> {
+        let raw = self.at(id);
+        match (raw.kind, raw.link, raw.style) {
+            (Kind::Scalar, 0, Style::Plain) => text.get(raw.span()),
+            (Kind::Map | Kind::List, ..) => None,
+            _ => self.other_scalar(text, id),
+        }
+    }
+
+    fn other_scalar<'a>(&'a self, text: &'a str, id: u32) -> Option<&'a str> {
+        let raw = self.at(self.resolve(id));
+        let Range { start, end } = raw.span();
+        match (raw.kind, raw.link, raw.style) {
+            (Kind::Scalar, 0, Style::SingleQuoted | Style::DoubleQuoted) => text.get(start + 1..end - 1),
+            (Kind::Scalar, 0, _) => text.get(start..end),
+            (Kind::Scalar, number, _) => Some(&self.decoded[number as usize - 1]),
+            _ => None,
+        }
+    }
+
+    pub(super) fn tag_span(&self, id: u32) -> Option<Range<usize>> {
+        let position = self.tags.binary_search_by_key(&id, |(tagged, _)| *tagged).ok()?;
+        Some(self.tags[position].1.clone())
+    }
+}
