@@ -12,7 +12,7 @@ use crate::krm::{Output, Resource, annotation};
 use crate::object::{Object, ObjectId, Origin, Store, Suffix};
 use crate::parallel;
 use crate::setup::Setup;
-use crate::yaml::{Edits, Node, Value};
+use crate::yaml::{Edits, Node, Rendered, Value};
 
 type Texts<'a> = BTreeMap<&'a str, Cow<'a, str>>;
 
@@ -36,7 +36,7 @@ pub(crate) fn write<'a>(
         }
     }
     output.added = parallel::gather(&new, |(object, manifest, file), added| {
-        added.extend(new_manifest(object, manifest, file, setup));
+        added.extend(new_manifest(object, manifest, file, setup).map(Rendered::from));
     });
     for (id, object) in store.iter() {
         update_manifest(object, rewritten.get(&id).copied(), setup, &mut output.edits);

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use super::{Input, Source};
 use crate::finding::Code;
 use crate::parallel;
-use crate::yaml::{self, Edits, Node, NodeKey, Pieces, Syntax, Value};
+use crate::yaml::{Edits, Node, NodeKey, Pieces, Rendered, Syntax, Value};
 
 const BOM: char = '\u{feff}';
 /// The tags that `report::results` writes.
@@ -16,7 +16,7 @@ const OUR_TAGS: [&str; 2] = ["code", "line"];
 #[derive(Default)]
 pub(crate) struct Output<'t> {
     pub(crate) edits: Edits<'t>,
-    pub(crate) added: Vec<Value>,
+    pub(crate) added: Vec<Rendered>,
     /// Items of a ResourceList.
     pub(crate) removed: HashSet<NodeKey>,
 }
@@ -50,10 +50,10 @@ impl<'t> Output<'t> {
                 if !self.removed.is_empty() {
                     self.edits.remove_items(items, |item| self.removed.contains(&item.key()));
                 }
-                added.into_iter().for_each(|item| self.edits.push(items, item));
+                self.edits.push_rendered(items, added);
             }
             None if added.is_empty() => {}
-            None => self.edits.set(wrapper, "items", Value::List(added)),
+            None => self.edits.set(wrapper, "items", Value::List(parallel::map(&added, Rendered::value))),
         }
     }
 
@@ -79,7 +79,7 @@ impl<'t> Output<'t> {
             if !json && is_json(source) { as_yaml_documents(text, syntax.newline) } else { text }
         });
         let mut out = Pieces::default();
-        for text in texts.chain(parallel::map(&self.added, |object| yaml::document(object, syntax).into())) {
+        for text in texts.chain(parallel::map(&self.added, |object| object.document(syntax).into())) {
             if !json && !out.is_empty() && text.first_line() != "---" {
                 // A directive may only follow a document that has been ended.
                 out.push(if starts_with_directive(&text) { "..." } else { "---" });

@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
+use super::emit::{self, Syntax};
 use super::node::{Node, NodeKey};
 use super::raw::Style;
+use super::rendered::Rendered;
 use super::scalar::Scalar;
+use super::tree::Tree;
 use super::value::Value;
 
 /// What happens to the children of one collection.
@@ -17,6 +20,8 @@ pub(super) struct Changes {
     pub(super) replaced: BTreeMap<u32, Option<Value>>,
     /// List items have no key.
     pub(super) added: Vec<(Option<Cow<'static, str>>, Value)>,
+    /// More items, for an indented list in a text without aliases.
+    pub(super) rendered: Vec<Rendered>,
     /// Where each key stands in `added`. It is filled only once that is too long to search.
     positions: HashMap<Cow<'static, str>, usize>,
 }
@@ -122,6 +127,15 @@ impl<'t> Edits<'t> {
         self.changes(list).added.push((None, item));
     }
 
+    /// Adds many items at the end of a list, after those from `push`.
+    pub(crate) fn push_rendered(&mut self, list: Node<'t>, items: Vec<Rendered>) {
+        if list.raw().style != Style::Block || list.tree.nodes.has_aliases || list.tree.syntax().json {
+            items.iter().for_each(|item| self.push(list, item.value()));
+        } else if !items.is_empty() {
+            self.changes(list).rendered.extend(items);
+        }
+    }
+
     /// Removes the items of a list for which `unwanted` holds.
     pub fn remove_items(&mut self, list: Node<'t>, mut unwanted: impl FnMut(Node<'t>) -> bool) {
         for id in list.tree.nodes.children(list.id).filter(|id| list.is_list() && unwanted(list.child(*id))) {
@@ -199,7 +213,8 @@ impl<'t> Edits<'t> {
         let added = changes.into_iter().flat_map(|changes| changes.added.iter().cloned());
         if node.is_list() {
             let items = node.tree.nodes.children(node.id).filter_map(child);
-            return Value::List(items.chain(added.map(|(_, item)| item)).collect());
+            let rendered = changes.into_iter().flat_map(|changes| &changes.rendered).map(Rendered::value);
+            return Value::List(items.chain(added.map(|(_, item)| item)).chain(rendered).collect());
         }
         let own = node.own_pairs();
         let key_text =
@@ -215,5 +230,19 @@ impl<'t> Edits<'t> {
             }
         }
         Value::Map(entries)
+    }
+}
+
+impl Rendered {
+    /// Reads it back, for a place where its text does not fit.
+    pub(crate) fn value(&self) -> Value {
+        let tree = Tree::parse(self.0.to_string()).ok();
+        let value = tree.iter().flat_map(Tree::documents).next().map(|root| Edits::default().evaluate(root));
+        value.unwrap_or_else(|| Value::Bare(self.0.to_string()))
+    }
+
+    /// A whole document, with its final line break.
+    pub(crate) fn document(&self, syntax: Syntax) -> String {
+        if syntax.json { emit::document(&self.value(), syntax) } else { self.0.replace('\n', syntax.newline) }
     }
 }

@@ -24,7 +24,8 @@ impl Syntax {
 
 /// A whole document, with its final line break.
 pub(crate) fn document(value: &Value, syntax: Syntax) -> String {
-    let mut writer = Writer::new(syntax);
+    // Room for a small Secret.
+    let mut writer = Writer { syntax, out: String::with_capacity(512) };
     match syntax.json {
         true => writer.flow(value, Some(0)),
         false => writer.block(value, 0),
@@ -51,8 +52,10 @@ impl Writer {
     }
 
     pub(super) fn new_line(&mut self, indent: usize) {
+        const SPACES: &str = "                ";
         self.out.push_str(self.syntax.newline);
-        self.out.extend(std::iter::repeat_n(' ', indent));
+        (0..indent / SPACES.len()).for_each(|_| self.out.push_str(SPACES));
+        self.out.push_str(&SPACES[..indent % SPACES.len()]);
     }
 
     /// A map entry or, without a key, a list item; the first line is already indented.
@@ -203,9 +206,19 @@ pub(super) fn is_printable(character: char) -> bool {
 /// Deliberately narrow: whatever starts with a digit or sign might be a number or a date to some reader.
 fn fits_plain(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '/')
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./+=\\".contains(&byte))
-        && matches!(Scalar::from_plain(text), Scalar::Text(_))
+        && text.bytes().all(|byte| PLAIN_BYTES[usize::from(byte)])
+        && (text.len() > "false".len() || matches!(Scalar::from_plain(text), Scalar::Text(_)))
 }
+
+const PLAIN_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/' | b'+' | b'=' | b'\\');
+        byte += 1;
+    }
+    table
+};
 
 fn fits_literal(text: &str) -> bool {
     text.contains('\n')

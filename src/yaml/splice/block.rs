@@ -43,15 +43,23 @@ impl<'e, 't> Splicer<'e, 't> {
 
     /// Each on a new line, in batches.
     fn added_lines(&self, changes: &Changes, indent: usize) -> Vec<String> {
-        let batches: Vec<_> = changes.added.chunks(128).collect();
-        parallel::jobs(&batches, |batch| {
+        const BATCH: usize = 128;
+        let values: Vec<_> = changes.added.chunks(BATCH).collect();
+        let mut lines = parallel::jobs(&values, |batch| {
             let mut writer = self.writer();
             for (key, value) in *batch {
                 writer.new_line(indent);
                 writer.block_entry(key.as_deref(), value, indent);
             }
             writer.out
-        })
+        });
+        for batch in changes.rendered.chunks(BATCH) {
+            let mut writer = self.writer();
+            batch.iter().for_each(|item| item.write_item(&mut writer, indent));
+            writer.out.shrink_to_fit();
+            lines.push(writer.out);
+        }
+        lines
     }
 
     fn write_lines(&mut self, range: Range<usize>, node: Node<'t>, lines: String) {
@@ -75,8 +83,8 @@ impl<'e, 't> Splicer<'e, 't> {
     /// No entry survives, so the additions or a pair of brackets take their place.
     fn refill(&mut self, node: Node<'t>, changes: &Changes, indent: usize, end: usize) {
         let start = span(node).start;
-        if !changes.added.is_empty() {
-            let lines = self.added_lines(changes, indent).concat();
+        let lines = self.added_lines(changes, indent).concat();
+        if !lines.is_empty() {
             return self.write_lines(start..end, node, lines.trim_ascii_start().to_owned());
         }
         let brackets = if node.is_map() { "{}" } else { "[]" };

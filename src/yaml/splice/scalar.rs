@@ -63,10 +63,13 @@ impl<'t> Splicer<'_, 't> {
 
     fn scalar(&mut self, node: Node<'t>, text: &str) {
         let mut writer = self.writer();
+        writer.out.reserve_exact(text.len());
         match node.raw().style {
             _ if node.raw().tag == Tag::Bytes && node.spelling() == Some(text) => writer.double_quoted(text),
             _ if matches!(node.raw().tag, Tag::EncodedText | Tag::Bytes) => writer.base64(text),
-            Style::Plain if stays_plain(&self.text[span(node)], text) => writer.out.push_str(text),
+            Style::Plain if node.raw().link == 0 && stays_plain(&self.text[span(node)], text) => {
+                writer.out.push_str(text)
+            }
             Style::Plain => writer.text(text),
             Style::SingleQuoted => writer.single_quoted(text),
             Style::Block if !(self.layout.unicode_breaks || (self.end_line && self.ends_text(node))) => {
@@ -114,13 +117,15 @@ fn outline(text: &str) -> impl Iterator<Item = u8> + '_ {
     })
 }
 
-/// What was safe without quotes stays so when only its words change, unless it then reads as a number or date.
+/// A line that was safe without quotes stays so when only its words change, unless it then reads as a number or date.
 fn stays_plain(old: &str, new: &str) -> bool {
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-';
+    let gains_suffix = old.bytes().last().is_some_and(is_word)
+        && new.strip_prefix(old).is_some_and(|suffix| suffix.bytes().all(is_word));
     old.chars().take(2).eq(new.chars().take(2))
         && !new.starts_with("---")
-        && new.chars().all(|character| character == '\t' || is_printable(character))
         && new.ends_with(|last: char| last.is_ascii_alphanumeric())
         && new.bytes().any(|byte| byte.is_ascii_alphabetic() && !b"TtZ".contains(&byte))
-        && outline(old).eq(outline(new))
+        && (gains_suffix || outline(old).eq(outline(new)))
         && Scalar::from_plain(new) == Scalar::Text(new)
 }
