@@ -6,7 +6,7 @@ use super::table::Nodes;
 /// Aliases may add this many nodes, plus `BUDGET_PER_NODE` for each node that is written out.
 const BUDGET: u64 = 50_000;
 const BUDGET_PER_NODE: u64 = 10;
-/// A long scalar costs as much as one node for each of these.
+/// A long scalar or tag costs as much as one node for each of these.
 const BYTES_PER_NODE: u64 = 64;
 
 /// Numbers every node of the expanded tree, so that two uses of one anchor can be told apart.
@@ -42,6 +42,7 @@ impl Aliases {
             let raw = nodes.at(id);
             while open.pop_if(|collection| collection.end <= id).is_some() {}
             aliases.numbers.push(total as u32);
+            total += nodes.tag_span(id).map_or(0, |tag| tag.len() as u64 / BYTES_PER_NODE);
             let height = match raw.kind {
                 Kind::Alias => {
                     let anchor = nodes.resolve(id);

@@ -80,14 +80,12 @@ impl Tree {
         *self.syntax.get_or_init(|| Syntax { json: self.is_json(), newline: self.newline() })
     }
 
-    /// The first document decides, apart from any `{}`, which YAML streams hold too.
+    /// The first map with a key decides, since YAML streams hold `{}` too.
     fn is_json(&self) -> bool {
-        let mut roots = self.nodes.roots();
-        match roots.find(|root| self.nodes.at(*root).style != Style::Flow || self.nodes.at(*root).size() > 1) {
-            Some(root) => {
-                self.nodes.at(root).style == Style::Flow && self.nodes.at(root + 1).style == Style::DoubleQuoted
-            }
-            None => self.nodes.raw.len() > 0,
+        let nodes = &self.nodes;
+        match nodes.roots().find(|root| nodes.keys(*root).next().is_some()) {
+            Some(map) => nodes.at(map).style == Style::Flow && nodes.at(map + 1).style == Style::DoubleQuoted,
+            None => nodes.roots().any(|root| nodes.at(root).style == Style::Flow),
         }
     }
 

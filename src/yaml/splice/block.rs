@@ -17,8 +17,9 @@ impl<'e, 't> Splicer<'e, 't> {
             let end = entries.last().map_or(span(node).end, end_of);
             return self.refill(node, changes, indent, end);
         };
+        let tail = end_of(last);
         for added in self.added_lines(changes, indent) {
-            self.write_lines(end_of(last)..end_of(last), node, added);
+            self.write_lines(tail..tail, node, added);
         }
         let mut after_block_scalar = false;
         for entry in &entries {
