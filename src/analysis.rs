@@ -7,7 +7,7 @@ use crate::cascade::{self, Referrer};
 use crate::check::{self, Mode, Subject};
 use crate::config::Checksums;
 use crate::fieldspec::Catalog;
-use crate::finding::{Finding, Severity};
+use crate::finding::{Code, Finding, Severity};
 use crate::generate::{self, Manifest};
 use crate::krm::{Input, Output, Resource};
 use crate::object::{ObjectId, Store, objects_of};
@@ -17,7 +17,7 @@ use crate::preview::PreviewText;
 use crate::reference::{Reference, find_references};
 use crate::resolve::{Link, Resolver};
 use crate::setup::Setup;
-use crate::{checksum, manifest, rewrite};
+use crate::{checksum, hashing, manifest, rewrite, selection};
 
 /// All that a run has found out about one input.
 pub(crate) struct Analysis<'a> {
@@ -34,14 +34,15 @@ pub(crate) fn fails(findings: &[Finding], strict: bool) -> bool {
     findings.iter().any(|finding| is_fatal(finding.severity))
 }
 
-/// Judges the input as it stands, and adds whatever would make the function fail on it.
+/// Judges the input as it stands, and adds whatever would make the function fail on it or keep it from hashing.
 pub(crate) fn check<'a>(input: &'a Input<'a>, setup: &'a Setup<'a>, catalog: &'a Catalog<'a>) -> Analysis<'a> {
-    let mut fatal = analyze(input, setup, catalog, Mode::Run).findings;
-    fatal.retain(|finding| fails(std::slice::from_ref(finding), setup.config.strict));
+    let explains_a_wish = |finding: &Finding| (finding.code, finding.severity) == (Code::NotHashed, Severity::Info);
+    let mut from_run = analyze(input, setup, catalog, Mode::Run).findings;
+    from_run.retain(|finding| fails(std::slice::from_ref(finding), setup.config.strict) || explains_a_wish(finding));
     let mut analysis = analyze(input, setup, catalog, Mode::Inspect);
     let known: HashSet<_> = analysis.findings.iter().map(|finding| (finding.code, &finding.place)).collect();
-    fatal.retain(|finding| !known.contains(&(finding.code, &finding.place)));
-    analysis.findings.append(&mut fatal);
+    from_run.retain(|finding| !known.contains(&(finding.code, &finding.place)));
+    analysis.findings.append(&mut from_run);
     analysis
 }
 
@@ -92,6 +93,13 @@ impl<'a> Linking<'a> {
         let (Analysis { objects, links, output, findings }, setup) = (analysis, self.setup);
         *links = self.resolve(references, objects);
         if mode == Mode::Run {
+            if !setup.config.hash.is_empty() {
+                let mut verdicts = self.with_parts(links, objects, |parts| selection::judge(parts, objects, setup))?;
+                findings.append(&mut verdicts.findings);
+                verdicts.renames.into_iter().for_each(|(id, name)| hashing::rename(id, name, objects, setup));
+                objects.reindex();
+                *links = self.resolve(find_references(self.resources, self.catalog), objects);
+            }
             if self.cascade(links, objects)? {
                 *links = self.resolve(find_references(self.resources, self.catalog), objects);
             }

@@ -15,7 +15,7 @@ use crate::{hashing, rewrite};
 
 /// An object whose manifest, producer or preview holds references.
 pub(crate) struct Referrer<'l> {
-    id: ObjectId,
+    pub(crate) id: ObjectId,
     resource: &'l Resource<'l>,
     links: &'l [Link<'l>],
 }

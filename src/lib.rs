@@ -31,6 +31,7 @@ mod report;
 mod repository;
 mod resolve;
 mod rewrite;
+mod selection;
 mod setup;
 mod suggest;
 pub mod yaml;

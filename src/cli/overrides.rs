@@ -2,10 +2,13 @@
 
 use clap::{Args, ValueEnum};
 
-use crate::config::{Checksums, Config};
+use crate::config::{Checksums, Config, HashSelector};
 
 #[derive(Args, Clone, Default)]
 pub(super) struct Overrides {
+    /// Give the objects with such a name a suffix wherever that is safe; `*` is any run of characters
+    #[arg(long, global = true, value_name = "PATTERN")]
+    hash: Vec<String>,
     /// Restart pods when an object with a fixed name changes; `all` also counts encrypted and controller-made Secrets
     #[arg(long, global = true, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     checksums: Option<ChecksumsFlag>,
@@ -23,6 +26,7 @@ enum ChecksumsFlag {
 
 impl Overrides {
     pub(super) fn apply<'t>(&'t self, config: &mut Config<'t>) {
+        config.hash.extend(self.hash.iter().map(|name| HashSelector { name: Some(name), ..HashSelector::default() }));
         config.ignore_mac |= self.ignore_mac;
         config.checksums = match self.checksums {
             None => config.checksums,

@@ -52,6 +52,8 @@ pub(crate) struct Config<'t> {
     /// Annotate pod templates with a checksum of the unhashed Secrets and ConfigMaps that they use. `all` also counts
     /// encrypted and controller-made Secrets.
     pub(crate) checksums: Checksums,
+    /// Objects that get a suffix wherever that is safe, though they are not annotated.
+    pub(crate) hash: Vec<HashSelector<'t>>,
     /// The decryptor of SOPS resources checks no MAC, as under Flux, so they may be renamed and edited.
     pub(crate) ignore_mac: bool,
     /// Rewrite stringData as data.
@@ -62,6 +64,20 @@ pub(crate) struct Config<'t> {
 #[serde(default)]
 pub(crate) struct Metadata<'t> {
     pub(crate) name: Option<&'t str>,
+}
+
+/// Selects the objects that match all of its fields.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, bound(deserialize = "'de: 't"))]
+pub(crate) struct HashSelector<'t> {
+    /// Secret, ConfigMap, or the kind of the resource that makes a controller write the object.
+    pub(crate) kind: Option<&'t str>,
+    /// The name without a suffix; `*` is any run of characters.
+    pub(crate) name: Option<&'t str>,
+    /// The namespace; `*` is any run of characters.
+    pub(crate) namespace: Option<&'t str>,
+    /// Labels that the resource must have.
+    pub(crate) labels: BTreeMap<&'t str, &'t str>,
 }
 
 /// One generated Secret or ConfigMap.
