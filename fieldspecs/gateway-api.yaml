@@ -7,6 +7,11 @@ nameReference:
     path: spec/**/certificateRefs|clientCertificateRef/name
     when: {kind: [Secret, null], group: ["", core, null]}
     namespaceField: namespace
+  # Another group's kind may be called Secret too.
+  - group: *groups
+    path: spec/**/certificateRefs|clientCertificateRef
+    unless: {group: ["", core, null]}
+    action: ignore
 - shape: typedReference
   fieldSpecs:
   - group: *groups
