@@ -13,11 +13,11 @@ spec:
     configMap:
       name: subject # ConfigMap
 ---
-# fixed: Secret alertmanager-main
-# free: Secret main other/alertmanager-main
+# fixed: Secret default/alertmanager-main
+# free: Secret default/main other/alertmanager-main
 apiVersion: monitoring.coreos.com/v1
 kind: Alertmanager
-metadata: {name: main}
+metadata: {name: main, namespace: default}
 spec:
   secrets:
   - subject # Secret, rename-side-effect

@@ -136,3 +136,20 @@ fn a_pod_can_use_what_a_controller_writes_and_nothing_else() {
         absent.chain(present.map(|(kind, name)| format!("{kind} {name} should not be written"))).collect()
     });
 }
+
+#[test]
+fn a_suffix_is_reported_exactly_on_the_fixed_names() {
+    let is_fixed = |document: &str, kind: &str, name: &str| {
+        // The document may be the very object, with the annotations that make its name fixed.
+        let mut items = load(document);
+        let own = items.pop_if(|item| item["kind"] == kind && item["metadata"]["name"] == name);
+        items.push(annotated(own.unwrap_or_else(|| resource(kind, name, json!({}))), NEEDS_HASH, "true"));
+        warnings(&items, json!({})).iter().any(|code| code == "fixed-name")
+    };
+    judge_documents(|document| {
+        let missed = claims(document, "fixed").into_iter().filter(|(kind, name)| !is_fixed(document, kind, name));
+        let reported = claims(document, "free").into_iter().filter(|(kind, name)| is_fixed(document, kind, name));
+        let missed = missed.map(|(kind, name)| format!("{kind} {name} should be fixed"));
+        missed.chain(reported.map(|(kind, name)| format!("{kind} {name} should be free"))).collect()
+    });
+}
