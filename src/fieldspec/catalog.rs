@@ -5,19 +5,12 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::crd::Definitions;
-use super::matcher::{Builder, Mark, Matcher};
-use super::part::Subject;
-use super::table::PartId;
+use super::layer::PodTemplate;
+use super::matcher::{Builder, Matcher};
 use super::{Pattern, Rule, Table, Tier};
 use crate::krm::Resource;
 use crate::parallel;
 use crate::yaml::Node;
-
-#[derive(Clone)]
-pub(crate) struct PodTemplate {
-    pub(crate) path: Pattern,
-    pub(crate) restarts: bool,
-}
 
 #[derive(Default)]
 pub(crate) struct KindRules {
@@ -37,18 +30,6 @@ pub(crate) struct Catalog<'a> {
     kinds: HashMap<KindKey<'a>, KindRules>,
 }
 
-/// What some parts of the table say. All kinds that select the same parts share it.
-struct Layer {
-    stated: Option<Arc<Matcher>>,
-    /// It applies where no schema describes a field.
-    inferred: Option<Arc<Matcher>>,
-    pod_templates: Vec<PodTemplate>,
-    embeds: Vec<Pattern>,
-}
-
-/// The layers built so far, by their parts and by whether the kind is `complete`.
-type Layers = HashMap<(Vec<PartId>, bool), Layer>;
-
 /// A kind's rules before its CRD is read.
 struct Draft<'a> {
     key: KindKey<'a>,
@@ -58,7 +39,8 @@ struct Draft<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    /// Covers the kinds of `resources` and of those embedded in them. CRDs among them and among `more_crds` are learned from.
+    /// Covers the kinds of `resources` and of those embedded in them. It learns from the CRDs among `resources` and
+    /// `more_crds`.
     pub(crate) fn new(
         table: &'a Table,
         resources: impl Iterator<Item = &'a Resource<'a>> + Clone,
@@ -67,13 +49,12 @@ impl<'a> Catalog<'a> {
         let definitions =
             Definitions::new(more_crds.iter().chain(resources.clone().map(|resource| -> &Resource<'a> { resource })));
         let mut catalog = Self { table, definitions, kinds: HashMap::default() };
-        let mut layers = Layers::default();
-        catalog.add(resources.clone().map(|resource| (resource.api_version, resource.kind)), &mut layers);
+        catalog.add(resources.clone().map(|resource| (resource.api_version, resource.kind)));
         if catalog.kinds.values().any(|kind| !kind.embeds.is_empty()) {
             let mut nodes: Vec<Node<'a>> = resources.map(|resource| resource.node).collect();
             while !nodes.is_empty() {
                 nodes = catalog.embedded_in(&nodes);
-                catalog.add(nodes.iter().copied().filter_map(kind_key), &mut layers);
+                catalog.add(nodes.iter().copied().filter_map(kind_key));
             }
         }
         catalog
@@ -115,13 +96,13 @@ impl<'a> Catalog<'a> {
         rules
     }
 
-    fn add(&mut self, keys: impl Iterator<Item = KindKey<'a>>, layers: &mut Layers) {
+    fn add(&mut self, keys: impl Iterator<Item = KindKey<'a>>) {
         let mut new: HashSet<KindKey<'a>> = HashSet::default();
         for key in keys {
             new.insert(key);
         }
         let drafts = new.into_iter().filter(|key| !self.kinds.contains_key(key));
-        let drafts = drafts.map(|key| Draft::new(self.table, key, layers));
+        let drafts = drafts.map(|key| Draft::new(self.table, key));
         // Reading a CRD is the only work here that is worth a thread.
         let (with_crd, without_crd): (Vec<_>, Vec<_>) = drafts.partition(|draft| {
             let (group, _) = group_and_version(draft.key.0);
@@ -134,7 +115,7 @@ impl<'a> Catalog<'a> {
 }
 
 impl<'a> Draft<'a> {
-    fn new(table: &Table, key: KindKey<'a>, layers: &mut Layers) -> Self {
+    fn new(table: &Table, key: KindKey<'a>) -> Self {
         let ((group, version), kind) = (group_and_version(key.0), key.1);
         let parts = table.parts_of(group, version, kind);
         let contents = || parts.iter().map(|id| &table.part(*id).content);
@@ -144,7 +125,7 @@ impl<'a> Draft<'a> {
         // The built-in parts make one layer, which is faster to walk. The user's parts may be many and occur in any
         // combination, so each is a layer of its own.
         for ids in parts.chunk_by(|one, next| one.tier() == Tier::Table && next.tier() == Tier::Table) {
-            let layer = layers.entry((ids.to_vec(), complete)).or_insert_with(|| Layer::new(table, ids, complete));
+            let layer = table.layer(ids, complete);
             rules.matchers.extend(layer.stated.clone());
             rules.pod_templates.extend_from_slice(&layer.pod_templates);
             rules.embeds.extend_from_slice(&layer.embeds);
@@ -168,40 +149,6 @@ impl<'a> Draft<'a> {
             }
         }
         (self.key, self.rules)
-    }
-}
-
-impl Layer {
-    fn new(table: &Table, parts: &[PartId], complete: bool) -> Self {
-        let (mut stated, mut inferred) = (Builder::new(), Builder::new());
-        let (mut pod_templates, mut embeds) = (Vec::new(), Vec::new());
-        for &id in parts {
-            let (subject, content) = (&table.part(id).subject, &table.part(id).content);
-            // A built-in rule for all kinds reaches any depth, and would make the walk read each of these in full.
-            if !(complete && id.tier() == Tier::Table && *subject == Subject::default()) {
-                stated.add_rules(table.rules(id, &content.name_reference, id.tier()));
-            }
-            if table.inference && !complete {
-                inferred.add_rules(table.rules(id, &content.inferred, Tier::Shape));
-            }
-            if subject.states_kind() || !complete {
-                stated.add_rules(table.rules(id, &content.suspected, Tier::Suspect));
-            }
-            // The table has validated these paths.
-            for scope in &content.scopes {
-                let spec = Arc::new(scope.clone());
-                for path in scope.paths().unwrap_or_default() {
-                    stated.add_mark(path, Mark::Scope(Arc::clone(&spec)));
-                }
-            }
-            embeds.extend(content.embeds.iter().flat_map(|place| place.paths().unwrap_or_default()).cloned());
-            for template in &content.pod_templates {
-                let path = Pattern::parse(&template.path).ok();
-                pod_templates.extend(path.map(|path| PodTemplate { path, restarts: template.restarts }));
-            }
-        }
-        embeds.iter().for_each(|path| stated.add_mark(path, Mark::Embeds));
-        Self { stated: stated.finish(), inferred: inferred.finish(), pod_templates, embeds }
     }
 }
 

@@ -15,13 +15,23 @@ const MAX_EXPANSION: usize = 100_000;
 /// The user's shapes, by name.
 pub(super) type Shapes = HashMap<String, Vec<Entry>>;
 
+/// The rules that some entries stand for. The table validates the user's files first, and a test validates ours.
+pub(super) fn rules(entries: &[Entry], user_shapes: &Shapes, origin: &str, tier: Tier) -> Vec<Rule> {
+    if entries.is_empty() {
+        return Vec::new();
+    }
+    let mut expansion = Expansion::new(user_shapes, origin, tier);
+    let _ = expansion.add(entries);
+    expansion.rules
+}
+
 pub(super) struct Expansion<'a> {
     user_shapes: &'a Shapes,
     origin: Arc<str>,
     tier: Tier,
     /// The shapes that are being expanded.
     open: Vec<&'a str>,
-    pub(super) rules: Vec<Rule>,
+    rules: Vec<Rule>,
 }
 
 /// The use of a shape: where its paths start, and the keys that it hands down.

@@ -9,6 +9,7 @@ mod format;
 mod globs;
 mod index;
 mod known;
+mod layer;
 mod matcher;
 mod part;
 mod pattern;

@@ -1,10 +1,15 @@
 //! The user's fieldspecs and the built-in ones, as parts that are found by kind.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashMap;
+
 use super::embedded::{INDEX, PARTS};
-use super::expand::{Expansion, Shapes};
+use super::expand::{self, Expansion, Shapes};
 use super::format::{Entry, File};
 use super::index::{self, Row};
 use super::known::{FIXED_NAMES, KnownObjects, PROVIDED, Whereabouts};
+use super::layer::Layer;
 use super::part::{self, Part};
 use super::{Pattern, Rule, Tier};
 use crate::finding::{Code, Finding, Place};
@@ -17,7 +22,12 @@ pub(crate) struct Table {
     pub(super) inference: bool,
     provided: KnownObjects,
     fixed_names: KnownObjects,
+    /// Those built so far. A run makes several catalogs, and `-k` some for each build.
+    layers: Mutex<HashMap<LayerKey, Arc<Layer>>>,
 }
+
+/// Some parts, and whether the kind that selects them is `complete`.
+type LayerKey = (Vec<PartId>, bool);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum PartId {
@@ -57,6 +67,7 @@ impl Table {
             inference,
             provided: KnownObjects::new(provided, &PROVIDED),
             fixed_names: KnownObjects::new(fixed_names, &FIXED_NAMES),
+            layers: Mutex::default(),
         })
     }
 
@@ -80,13 +91,17 @@ impl Table {
 
     /// The rules that some entries of a part stand for.
     pub(super) fn rules(&self, id: PartId, entries: &[Entry], tier: Tier) -> Vec<Rule> {
-        if entries.is_empty() {
-            return Vec::new();
-        }
-        let mut expansion = Expansion::new(&self.user_shapes, &self.part(id).origin, tier);
-        // `new` has validated the user's files, and a test validates ours.
-        let _ = expansion.add(entries);
-        expansion.rules
+        expand::rules(entries, &self.user_shapes, &self.part(id).origin, tier)
+    }
+
+    /// The layer of these parts, for a kind that is `complete` or not.
+    pub(super) fn layer(&self, ids: &[PartId], complete: bool) -> Arc<Layer> {
+        let mut layers = self.layers.lock().unwrap_or_else(PoisonError::into_inner);
+        let layer = layers.entry((ids.to_vec(), complete)).or_insert_with(|| {
+            let parts: Vec<_> = ids.iter().map(|id| (self.part(*id), id.tier())).collect();
+            Arc::new(Layer::new(&parts, &self.user_shapes, complete, self.inference))
+        });
+        Arc::clone(layer)
     }
 
     pub(crate) fn is_cluster_scoped(&self, group: &str, kind: &str) -> bool {
