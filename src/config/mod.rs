@@ -97,6 +97,8 @@ pub(crate) struct GeneratorArgs<'t> {
     pub(crate) literals: Vec<&'t str>,
     /// Files as `path` or `key=path`; a directory or glob gives one key for each file.
     pub(crate) files: Vec<&'t str>,
+    /// Remove one final line end from each value in `files`.
+    pub(crate) trim_newline: bool,
     /// Files of KEY=value lines.
     pub(crate) envs: Vec<&'t str>,
     /// One more entry of `envs`.

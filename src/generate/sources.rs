@@ -167,7 +167,11 @@ impl<'a> Gatherer<'a> {
 
     fn files(&mut self, entry: FileEntry<'a>) -> Result<(), Finding> {
         for (key, path) in entry.files()? {
-            let value = self.paths.root.read(&path, MAX_FILE).map_err(|problem| entry.unreadable(&path, &problem))?;
+            let mut value =
+                self.paths.root.read(&path, MAX_FILE).map_err(|problem| entry.unreadable(&path, &problem))?;
+            if self.generator.args.trim_newline && !sops::is_encrypted(&value) {
+                value.truncate(without_line_end(&value).len());
+            }
             self.add(key, Given { value: value.into(), origin: Origin::File(entry.index, path), may_show_key: true })?;
         }
         Ok(())
@@ -179,4 +183,14 @@ impl<'a> Gatherer<'a> {
         let entries = self.given.into_iter().map(|(key, given)| Entry::new(key, given.value)).collect();
         (Content::new(self.generator.kind, secret_type, entries), self.warnings)
     }
+}
+
+/// In UTF-16 a line end has two bytes for each character, and half of one must not stay.
+fn without_line_end(value: &[u8]) -> &[u8] {
+    let line_ends: [&[u8]; 3] = match value {
+        [0xff, 0xfe, ..] => [b"\r\0\n\0", b"\n\0", b"\r\0"],
+        [0xfe, 0xff, ..] => [b"\0\r\0\n", b"\0\n", b"\0\r"],
+        _ => [b"\r\n", b"\n", b"\r"],
+    };
+    line_ends.into_iter().find_map(|line_end| value.strip_suffix(line_end)).unwrap_or(value)
 }

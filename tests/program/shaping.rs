@@ -91,3 +91,27 @@ fn two_env_files_with_one_key_are_both_named() {
     let run = scratch.render(&[], generating(json!({"name": "login", "envs": ["a.env", "b.env"]})));
     assert!(["a.env:2", "b.env:1", "behavior: merge"].iter().all(|part| run.err.contains(part)), "{}", run.err);
 }
+
+#[test]
+fn trim_newline_removes_one_line_end_from_each_file() {
+    let cases: [(&[u8], &[u8]); 9] = [
+        (b"1", b"1"),
+        (b"1\n", b"1"),
+        (b"1\r\n", b"1"),
+        (b"1\r", b"1"),
+        (b"1\n\n", b"1\n"),
+        (b" 1 \n", b" 1 "),
+        (b"\n", b""),
+        (b"\xff\xfe1\0\r\0\n\0", b"\xff\xfe1\0"),
+        (b"\xfe\xff\x001\0\n", b"\xfe\xff\x001"),
+    ];
+    for (saved, trimmed) in cases {
+        let scratch = Scratch::new();
+        let generator = json!({"name": "login", "files": ["K=a/A", "b", "c/*"], "literals": ["L=1\n"]});
+        let render = |content: &[u8], trims: bool| {
+            scratch.write("a/A", content).write("b/B", content).write("c/C", content);
+            scratch.render(&[], generating(with(generator.clone(), json!({"trimNewline": trims})))).one("Secret")
+        };
+        assert_eq!(render(saved, true), render(trimmed, false), "{saved:?}");
+    }
+}
