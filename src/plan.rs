@@ -32,9 +32,9 @@ impl<'a> Plan<'a> {
         store: &Store<'a>,
         setup: &Setup<'a>,
     ) -> Self {
-        let Generated { drafts, orphans, mut findings } = generated;
+        let Generated { drafts, orphans, unfolded, mut findings } = generated;
         let taken: HashSet<ObjectId> =
-            drafts.iter().filter_map(|draft| draft.replaces).chain(orphans.clone()).collect();
+            drafts.iter().filter_map(|draft| draft.replaces).chain(orphans.clone()).chain(unfolded).collect();
         let others: Vec<ObjectId> = store.iter().map(|(id, _)| id).filter(|id| !taken.contains(id)).collect();
         let outcomes = parallel::gather(&others, |id, outcomes| {
             let folded = store[*id].manifest().filter(|resource| setup.folds(resource)).map(fold);

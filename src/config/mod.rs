@@ -108,6 +108,8 @@ pub(crate) struct GeneratorArgs<'t> {
     /// A Secret's type. The default is Opaque.
     #[serde(rename = "type")]
     pub(crate) secret_type: &'t str,
+    /// Write a Secret's text values as stringData, so that Flux can substitute in them.
+    pub(crate) emit_string_data: bool,
     /// Added to `generatorOptions`.
     pub(crate) options: Options<'t>,
 }

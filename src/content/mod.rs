@@ -75,11 +75,13 @@ pub(crate) struct Entry<'t> {
     pub(crate) value: Cow<'t, [u8]>,
     /// Base64 as the input wrote it. kustomize carries it through a merge, line breaks and all, and hashes it so.
     written: Option<&'t str>,
+    /// A Secret's value that is to be written under `stringData`.
+    is_string_data: bool,
 }
 
 impl<'t> Entry<'t> {
     pub(crate) fn new(key: impl Into<Cow<'t, str>>, value: impl Into<Cow<'t, [u8]>>) -> Self {
-        Self { key: key.into(), value: value.into(), written: None }
+        Self { key: key.into(), value: value.into(), written: None, is_string_data: false }
     }
 
     fn base64(&self, wraps: bool) -> Cow<'_, str> {
@@ -161,6 +163,14 @@ impl<'t> Content<'t> {
         Self { wraps: false, ..self }
     }
 
+    /// Has the chosen ones among a Secret's UTF-8 values written under `stringData`. No base64 spelling survives that,
+    /// so the content becomes canonical, and its suffix can be verified later.
+    pub(crate) fn choose_string_data(&mut self, is_chosen: impl Fn(&str) -> bool) {
+        for entry in &mut self.entries {
+            (entry.is_string_data, entry.written) = (str::from_utf8(&entry.value).is_ok_and(&is_chosen), None);
+        }
+    }
+
     /// Adds the keys of newer contents. The last of them wins, and decides the type.
     pub(crate) fn merge(&mut self, newer: Vec<Self>) {
         let Some(secret_type) = newer.last().map(|last| last.secret_type) else { return };
@@ -222,9 +232,24 @@ impl<'t> Content<'t> {
         [(!data.is_empty() || !self.omits_empty_data).then_some(data), (!binary.is_empty()).then_some(binary)]
     }
 
+    /// The same after `choose_string_data`, when the second field is `stringData`.
+    fn written_fields(&self) -> [Field<'_>; 2] {
+        if !self.entries.iter().any(|entry| entry.is_string_data) {
+            return self.fields();
+        }
+        let (mut data, mut strings) = (Vec::new(), Vec::new());
+        for entry in &self.entries {
+            match entry.is_string_data {
+                true => strings.push((&*entry.key, String::from_utf8_lossy(&entry.value))),
+                false => data.push((&*entry.key, entry.base64(self.wraps))),
+            }
+        }
+        [(!data.is_empty()).then_some(data), Some(strings)]
+    }
+
     /// Both fields that can hold keys, with `None` for one that must be absent.
     pub(crate) fn manifest_fields(&self) -> [(&'static str, Option<Value>); 2] {
-        let [data, binary] = self.fields().map(|field| field.map(Value::text_map));
+        let [data, binary] = self.written_fields().map(|field| field.map(Value::text_map));
         [("data", data), (self.kind.second_field(), binary)]
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use sha2::{Digest, Sha256};
 
-use super::{Content, Kind};
+use super::{Content, Field, Kind};
 use crate::krm::Resource;
 use crate::yaml::{Edits, Node, Scalar, Value};
 
@@ -24,11 +24,19 @@ pub(crate) fn stem(name: &str) -> &str {
     split(name).map_or(name, |(stem, _)| stem)
 }
 
-/// The suffix of the manifest that we would write for this content.
+/// The suffix that a generator of kustomize gives this content.
 pub(crate) fn of_content(content: &Content<'_>) -> String {
-    let [data, binary] =
-        content.fields().map(|field| field.map(|entries| object(entries, |json, text| string(json, &text))));
-    digest(content.kind, content.secret_type, data, binary)
+    of_fields(content, content.fields())
+}
+
+/// The suffix that kustomize gives the manifest that we write for this content. It differs where that has `stringData`.
+pub(crate) fn of_manifest(content: &Content<'_>) -> String {
+    of_fields(content, content.written_fields())
+}
+
+fn of_fields(content: &Content<'_>, fields: [Field<'_>; 2]) -> String {
+    let [data, second] = fields.map(|field| field.map(|entries| object(entries, |json, text| string(json, &text))));
+    digest(content.kind, content.secret_type, data, second)
 }
 
 /// The suffix that kustomize gives a resource: of its fields exactly as they are written, after these edits.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::generator::Generator;
+use super::sops;
 use crate::config::{Behavior, Options};
 use crate::content::{Content, suffix};
 use crate::finding::Finding;
@@ -42,6 +43,7 @@ pub(crate) struct Draft<'a> {
     pub(crate) content: Content<'a>,
     /// What is still to be merged into the content. Merging all at once keeps thousands of merges linear.
     pub(super) merges: Vec<Content<'a>>,
+    pub(super) emits_string_data: bool,
     /// The first generator that shaped it.
     pub(super) generator: Generator<'a>,
     /// The last generator that shaped it.
@@ -63,6 +65,7 @@ impl<'a> Draft<'a> {
             merges,
             generator,
             last: generator,
+            emits_string_data: false,
             replaces: None,
         }
     }
@@ -75,14 +78,24 @@ impl<'a> Draft<'a> {
         let annotations = shared.annotations.iter().chain(&own.annotations);
         self.manifest.annotations.extend(annotations.map(|(key, text)| (*key, (*text).into())));
         self.content.merge(std::mem::take(&mut self.merges));
+        if self.emits_string_data {
+            self.content.choose_string_data(fits_string_data);
+        }
     }
 
     pub(super) fn final_name(&self) -> String {
         match self.suffix {
             Suffix::None => self.manifest.stem.to_owned(),
+            Suffix::Pending => [self.manifest.stem, "-", &suffix::of_manifest(&self.content)].concat(),
             _ => [self.manifest.stem, "-", &suffix::of_content(&self.content)].concat(),
         }
     }
+}
+
+/// Flux decrypts a value only under `data`, and kustomize alters or refuses text with these control characters.
+fn fits_string_data(text: &str) -> bool {
+    !text.contains(|character| matches!(character, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}'))
+        && !sops::is_encrypted(text.as_bytes())
 }
 
 #[derive(Default)]
@@ -90,5 +103,7 @@ pub(crate) struct Generated<'a> {
     pub(crate) drafts: Vec<Draft<'a>>,
     /// What a generator that is gone had made.
     pub(crate) orphans: Vec<ObjectId>,
+    /// What an earlier pass has made with `emitStringData`, which wins over `foldStringData`.
+    pub(crate) unfolded: Vec<ObjectId>,
     pub(crate) findings: Vec<Finding>,
 }

@@ -34,7 +34,7 @@ pub(crate) fn generate<'a>(setup: &'a Setup<'a>, store: &Store<'a>, references: 
     planner.by_identity.reserve(generators.len());
     for (generator, content) in generators.iter().zip(contents) {
         let outcome = content.and_then(|(content, warnings)| {
-            if earlier_pass.has_run(*generator, &content, &mut planner.generated.findings) {
+            if earlier_pass.has_run(*generator, &content, &mut planner.generated) {
                 return Ok(());
             }
             planner.generated.findings.extend(warnings);
@@ -134,6 +134,8 @@ impl<'a> Planner<'a, '_> {
         draft.manifest.labels.extend(&own.labels);
         draft.manifest.annotations.extend(own.annotations.iter().map(|(key, text)| (*key, (*text).into())));
         draft.last = generator;
+        draft.emits_string_data &= generator.behavior() == Behavior::Merge;
+        draft.emits_string_data |= generator.args.emit_string_data;
         if shared.disable_name_suffix_hash || own.disable_name_suffix_hash {
             if draft.suffix == Suffix::Pending {
                 return Err(generator

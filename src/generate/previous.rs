@@ -10,7 +10,7 @@ use crate::krm::{Resource, annotation};
 use crate::object::{ObjectId, Relation, Store, Suffix};
 use crate::setup::Setup;
 
-type Candidate<'a> = (ObjectId, &'a Resource<'a>);
+pub(super) type Candidate<'a> = (ObjectId, &'a Resource<'a>);
 
 /// The manifests that a generator could know by any of these names, in the order of the input.
 pub(super) fn manifests_named<'a>(
@@ -29,7 +29,7 @@ pub(super) fn manifests_named<'a>(
 enum Outcome {
     Add,
     /// The input has the object already, in a form that is not ours to touch.
-    Drop,
+    Drop(ObjectId),
     Replace(ObjectId, Extent),
 }
 
@@ -46,7 +46,10 @@ pub(super) fn match_with_input<'a>(setup: &Setup<'a>, store: &Store<'a>, generat
         };
         match outcome {
             Ok(Outcome::Add) => {}
-            Ok(Outcome::Drop) => return false,
+            Ok(Outcome::Drop(id)) => {
+                generated.unfolded.extend(draft.emits_string_data.then_some(id));
+                return false;
+            }
             Ok(Outcome::Replace(id, _))
                 if let Some(resource) = store[id].manifest().filter(|old| old.is_encrypted()) =>
             {
@@ -129,7 +132,7 @@ fn by_suffix(
         } else if same.is_none() || resource.name == draft.name {
             let renamed_by_kustomize = object.suffix == Suffix::Pending || !names.contains(&resource.name);
             let stays = renamed_by_kustomize && setup.host.follows_history();
-            same = Some(if stays { Outcome::Drop } else { Outcome::Replace(id, Extent::Merged) });
+            same = Some(if stays { Outcome::Drop(id) } else { Outcome::Replace(id, Extent::Merged) });
         }
     }
     Ok(match (same, &older_generations[..]) {

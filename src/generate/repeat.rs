@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 
+use super::draft::Generated;
 use super::generator::{Generator, Identity};
-use super::previous::manifests_named;
+use super::previous::{Candidate, manifests_named};
 use crate::config::Behavior;
 use crate::content::Content;
-use crate::finding::{Code, Finding, Severity};
-use crate::krm::Resource;
+use crate::finding::{Code, Severity};
 use crate::object::Store;
 use crate::setup::Setup;
 
@@ -19,7 +19,7 @@ pub(super) struct EarlierPass<'a> {
 struct Marked<'a> {
     /// The index of the object's last generator.
     last: usize,
-    resources: Vec<&'a Resource<'a>>,
+    resources: Vec<Candidate<'a>>,
 }
 
 impl<'a> EarlierPass<'a> {
@@ -28,9 +28,8 @@ impl<'a> EarlierPass<'a> {
         let last: HashMap<_, _> = generators.map(|generator| (generator.identity(), generator.index)).collect();
         let mut marked = HashMap::default();
         for ((kind, name, namespaces), last) in last {
-            let named = manifests_named(store, kind, &[name], namespaces.first().copied());
-            let resources: Vec<_> =
-                named.into_iter().map(|(_, resource)| resource).filter(|resource| setup.has_made(resource)).collect();
+            let mut resources = manifests_named(store, kind, &[name], namespaces.first().copied());
+            resources.retain(|(_, resource)| setup.has_made(resource));
             if !resources.is_empty() {
                 marked.insert((kind, name, namespaces), Marked { last, resources });
             }
@@ -40,19 +39,27 @@ impl<'a> EarlierPass<'a> {
 
     /// The mark holds only the configuration's name, which a file of an inner layer may share. So the object must
     /// also look like this generator's work, though patches may have changed it since.
-    pub(super) fn has_run(&self, generator: Generator<'a>, content: &Content<'a>, findings: &mut Vec<Finding>) -> bool {
+    pub(super) fn has_run(
+        &self,
+        generator: Generator<'a>,
+        content: &Content<'a>,
+        generated: &mut Generated<'a>,
+    ) -> bool {
         let Some(marked) = self.marked.get(&generator.identity()) else { return false };
+        if generator.args.emit_string_data {
+            generated.unfolded.extend(marked.resources.iter().map(|(id, _)| *id));
+        }
         if generator.behavior() == Behavior::Create || generator.index != marked.last {
             return true;
         }
         let made: Vec<_> =
-            marked.resources.iter().flat_map(|resource| Content::read(generator.kind, resource)).collect();
+            marked.resources.iter().flat_map(|(_, resource)| Content::read(generator.kind, resource)).collect();
         let has_keys = made.iter().any(|made| content.entries().all(|(key, _)| made.get(key).is_some()));
         if has_keys && !made.iter().any(|made| content.entries().all(|(key, value)| made.get(key) == Some(value))) {
             let problem = "is taken to have run under generators:, but the object has other values";
             let cure = "That is right after a patch. If another file made the object, give the two different names in metadata.name.";
             let finding = generator.finding(Code::GeneratorConflict, "", problem);
-            findings.push(finding.with_severity(Severity::Warning).advise(cure));
+            generated.findings.push(finding.with_severity(Severity::Warning).advise(cure));
         }
         has_keys
     }

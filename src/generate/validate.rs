@@ -36,6 +36,13 @@ pub(super) fn generator(generator: Generator<'_>) -> Result<(), Finding> {
             "has a type",
             "Only a Secret has one. Remove it, or move the generator to secretGenerator.",
         )
+    } else if generator.kind == Kind::ConfigMap && args.emit_string_data {
+        wrong(
+            Code::InvalidConfig,
+            "emitStringData",
+            "has emitStringData",
+            "A ConfigMap's text is never encoded. Remove it.",
+        )
     } else {
         Ok(())
     }

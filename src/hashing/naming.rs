@@ -100,12 +100,13 @@ pub(crate) fn rehash<'r>(
     let (Some(kind), Some((stem, old))) = (object.content_kind(), suffix::split(&object.name)) else {
         return Ok(false);
     };
-    let is_written_whole = matches!(object.origin, Origin::Generator(_)) || object.suffix == Suffix::Pending;
+    let is_written_whole = matches!(object.origin, Origin::Generator(_));
     let new = match &object.content {
         _ if let Some((_, facts)) = object.known_producer() => {
             suffix::of_digest(fingerprint::of(resource.kind, &facts.content(resource.node), edits))
         }
         _ if resource.is_encrypted() => suffix::as_written(kind, resource, edits),
+        Some(content) if object.suffix == Suffix::Pending => suffix::of_manifest(content),
         Some(content) if is_written_whole => suffix::of_content(content),
         _ if object.suffix != Suffix::New && suffix::as_written(kind, resource, &Edits::default()) == old => {
             suffix::as_written(kind, resource, edits)

@@ -29,7 +29,7 @@ fn pass_whole(scratch: &Scratch, file: &str) -> Vec<u8> {
         let run = generate(scratch, json!({"envs": [file], "envFormat": format}));
         assert!(run.code == 1 && run.codes() == ["encrypted"] && run.err.contains(file), "{}", run.err);
     }
-    let made = generate(scratch, json!({"files": [file], "trimNewline": true})).one("Secret");
+    let made = generate(scratch, json!({"files": [file], "trimNewline": true, "emitStringData": true})).one("Secret");
     BASE64_STANDARD.decode(text(&made["data"][file]).replace('\n', "")).unwrap()
 }
 
