@@ -31,7 +31,12 @@ impl<'e, 't> Splicer<'e, 't> {
             added.separate(index > 0 || last.is_some(), indent);
             added.flow_entry(key.as_deref(), value, indent);
         }
-        let Some(last) = last else { return self.replace(inside, node.id, added.out) };
+        let Some(last) = last else {
+            // Where additions take the place of all entries, the closing bracket keeps its own line.
+            let keeps_line = indent.is_some() && !changes.added.is_empty();
+            let end = entries.last().filter(|_| keeps_line).map_or(inside.end, |entry| entry.span.end);
+            return self.replace(inside.start..end, node.id, added.out);
+        };
         let (tail, end) = (entries[last].span.end, entries[entries.len() - 1].span.end);
         self.replace(tail..end, node.id, added.out);
 
