@@ -93,6 +93,8 @@ pub(crate) struct GeneratorArgs<'t> {
     pub(crate) namespaces: Vec<&'t str>,
     /// What to do about an object of the same name.
     pub(crate) behavior: Option<Behavior>,
+    /// With `behavior: merge`, the keys whose new value is merged into the old one instead of replacing it.
+    pub(crate) merge_values: Vec<MergeValue<'t>>,
     /// KEY=value pairs.
     pub(crate) literals: Vec<&'t str>,
     /// Files as `path` or `key=path`; a directory or glob gives one key for each file.
@@ -145,6 +147,25 @@ impl Behavior {
             Self::Replace => "replace",
         }
     }
+}
+
+/// One key whose value is merged.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MergeValue<'t> {
+    /// A key that this generator gives.
+    pub(crate) key: &'t str,
+    /// How both values are read.
+    pub(crate) format: ValueFormat,
+}
+
+/// `yaml` and `json` merge by RFC 7386; `properties` merges KEY=value lines by key.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ValueFormat {
+    Yaml,
+    Json,
+    Properties,
 }
 
 /// `kustomize` keeps quotes, comments and blanks in values; `dotenv` removes them.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::generator::Generator;
+use super::merge::{self, Merge};
 use super::sops;
 use crate::config::{Behavior, Options};
 use crate::content::{Content, suffix};
@@ -42,7 +43,7 @@ pub(crate) struct Draft<'a> {
     pub(crate) namespace: Option<&'a str>,
     pub(crate) content: Content<'a>,
     /// What is still to be merged into the content. Merging all at once keeps thousands of merges linear.
-    pub(super) merges: Vec<Content<'a>>,
+    pub(super) merges: Vec<Merge<'a>>,
     pub(super) emits_string_data: bool,
     /// The first generator that shaped it.
     pub(super) generator: Generator<'a>,
@@ -71,16 +72,17 @@ impl<'a> Draft<'a> {
     }
 
     /// Does once what each of its generators would otherwise repeat.
-    pub(super) fn finish(&mut self, shared: &Options<'a>) {
+    pub(super) fn finish(&mut self, shared: &Options<'a>) -> Result<(), Finding> {
         // Each generator states the shared options anew, so only the last one's own entries win over them.
         let own = &self.last.args.options;
         self.manifest.labels.extend(shared.labels.iter().chain(&own.labels));
         let annotations = shared.annotations.iter().chain(&own.annotations);
         self.manifest.annotations.extend(annotations.map(|(key, text)| (*key, (*text).into())));
-        self.content.merge(std::mem::take(&mut self.merges));
+        merge::apply(&mut self.content, std::mem::take(&mut self.merges))?;
         if self.emits_string_data {
             self.content.choose_string_data(fits_string_data);
         }
+        Ok(())
     }
 
     pub(super) fn final_name(&self) -> String {

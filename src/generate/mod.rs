@@ -5,6 +5,7 @@ mod env;
 mod file_entry;
 mod generator;
 mod glob;
+mod merge;
 mod namespaces;
 mod orphans;
 mod planner;

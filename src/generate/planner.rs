@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::draft::{Draft, Extent, Generated};
 use super::generator::Generator;
+use super::merge::Merge;
 use super::namespaces::Referrers;
 use super::previous::{self, manifests_named};
 use super::repeat::EarlierPass;
@@ -25,7 +26,9 @@ pub(crate) fn generate<'a>(setup: &'a Setup<'a>, store: &Store<'a>, references: 
     let referrers = Referrers::new(setup, store, &generators, references);
     let earlier_pass = EarlierPass::new(setup, store, &generators);
     let contents = parallel::map(&generators, |generator| {
-        validate::generator(*generator).and_then(|()| sources::gather(*generator, setup.paths()))
+        validate::generator(*generator)?;
+        let (content, warnings) = sources::gather(*generator, setup.paths())?;
+        validate::merge_values(*generator, &content, &setup.host).map(|()| (content, warnings))
     });
     let (by_identity, by_target, placed) = Default::default();
     let mut planner = Planner { setup, store, generated: Generated::default(), by_identity, by_target, placed };
@@ -49,7 +52,7 @@ pub(crate) fn generate<'a>(setup: &'a Setup<'a>, store: &Store<'a>, references: 
 
     let mut generated = planner.generated;
     for draft in &mut generated.drafts {
-        draft.finish(&setup.config.generator_options);
+        generated.findings.extend(draft.finish(&setup.config.generator_options).err());
     }
     let names = parallel::map(&generated.drafts, Draft::final_name);
     generated.drafts.iter_mut().zip(names).for_each(|(draft, name)| draft.name = name);
@@ -154,7 +157,7 @@ impl<'a> Planner<'a, '_> {
 
     fn change(&mut self, index: usize, generator: Generator<'a>, content: Content<'a>, immutable: bool) {
         let draft = &mut self.generated.drafts[index];
-        let old_type = draft.merges.last().unwrap_or(&draft.content).type_or_default();
+        let old_type = draft.merges.last().map_or(&draft.content, |merge| &merge.content).type_or_default();
         let resets_type = generator.args.secret_type.is_empty() && old_type != content.type_or_default();
         let resets = [
             resets_type.then(|| format!("type: {old_type}")),
@@ -166,7 +169,7 @@ impl<'a> Planner<'a, '_> {
             self.generated.findings.push(generator.finding(Code::MergeResets, "", &problem).advise(cure));
         }
         match generator.behavior() {
-            Behavior::Merge => draft.merges.push(content),
+            Behavior::Merge => draft.merges.push(Merge { generator, content }),
             _ => (draft.content, draft.merges) = (content, Vec::new()),
         }
     }

@@ -24,7 +24,9 @@ struct Marked<'a> {
 
 impl<'a> EarlierPass<'a> {
     pub(super) fn new(setup: &Setup<'a>, store: &Store<'a>, generators: &[Generator<'a>]) -> Self {
-        let generators = generators.iter().filter(|_| setup.host.hashes_later());
+        // A file with `mergeValues` fails under `generators:`, so a mark with its name comes from another file.
+        let can_have_run = generators.iter().all(|generator| generator.args.merge_values.is_empty());
+        let generators = generators.iter().filter(|_| can_have_run && setup.host.hashes_later());
         let last: HashMap<_, _> = generators.map(|generator| (generator.identity(), generator.index)).collect();
         let mut marked = HashMap::default();
         for ((kind, name, namespaces), last) in last {

@@ -1,11 +1,14 @@
 //! Refuses at build time what the API server would refuse at deploy time.
 
+use foldhash::HashSet;
+
 use super::draft::{Draft, Extent, Manifest};
 use super::generator::Generator;
-use crate::config::Behavior;
-use crate::content::Kind;
+use crate::config::{Behavior, MergeValue};
 use crate::content::validate::{self, Refusal, refuse};
+use crate::content::{Content, Kind};
 use crate::finding::{Code, Finding};
+use crate::host::Host;
 use crate::krm::{annotation, names};
 use crate::object::{Store, Suffix};
 use crate::setup::Setup;
@@ -46,6 +49,37 @@ pub(super) fn generator(generator: Generator<'_>) -> Result<(), Finding> {
     } else {
         Ok(())
     }
+}
+
+/// `content` is what the generator gives.
+pub(super) fn merge_values(generator: Generator<'_>, content: &Content<'_>, host: &Host<'_>) -> Result<(), Finding> {
+    let listed = &generator.args.merge_values;
+    let wrong = |field: &str, problem: &str, cure: &str| {
+        Err(generator.finding(Code::InvalidConfig, field, problem).advise(cure))
+    };
+    if listed.is_empty() {
+        return Ok(());
+    } else if generator.behavior() != Behavior::Merge {
+        return wrong("mergeValues", "has mergeValues without behavior: merge", "Add behavior: merge, or remove them.");
+    } else if host.finishes_objects() {
+        return wrong(
+            "mergeValues",
+            "cannot use mergeValues under generators:, where kustomize does not show the old value",
+            "List this configuration under transformers: only. Move generators that need both lists to another file.",
+        );
+    }
+    let mut seen = HashSet::default();
+    for (index, MergeValue { key, .. }) in listed.iter().enumerate() {
+        let field = format!("mergeValues[{index}]");
+        let shown = if names::is_key(key) { format!("the key {key:?}") } else { "a key".to_owned() };
+        if content.get(key).is_none() {
+            let cure = "Name a key of this generator's files or literals, or remove this entry.";
+            return wrong(&field, &format!("is to merge {shown}, but gives no value for it"), cure);
+        } else if !seen.insert(key) {
+            return wrong(&field, &format!("lists {shown} a second time"), "Remove one.");
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn draft(draft: &Draft<'_>, setup: &Setup<'_>, store: &Store<'_>) -> Result<(), Finding> {

@@ -20,6 +20,7 @@ mod splice;
 mod table;
 mod tree;
 mod value;
+mod written;
 
 #[doc(hidden)]
 pub use comparison::Trial;

@@ -188,7 +188,7 @@ impl<'t> Node<'t> {
     }
 
     /// The maps that `<<` brings in, the strongest first. As in kubectl, a second `<<` wins over the first.
-    pub(super) fn merged_maps(self) -> Vec<Node<'t>> {
+    pub(crate) fn merged_maps(self) -> Vec<Node<'t>> {
         if !self.merges() {
             return Vec::new();
         }
@@ -234,7 +234,7 @@ impl<'t> Node<'t> {
         self.tree.nodes.keys(self.id).map(move |key| (self.key_text(key), self.child(key + 1)))
     }
 
-    fn own_entries(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
+    pub(crate) fn own_entries(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
         self.own_pairs().map(move |(key, value)| (self.key_text(key), self.child(value)))
     }
 

@@ -41,6 +41,20 @@ fn an_encrypted_file_is_refused_under_envs_and_passes_whole_under_files() {
 }
 
 #[test]
+fn an_encrypted_value_is_merged_neither_onto_nor_from() {
+    for (layout, format) in layouts().iter().zip(["properties", "yaml", "json"].iter().cycle()) {
+        let scratch = Scratch::new();
+        scratch.write("encrypted", layout).write("plain", "{}");
+        for [old, new] in [["encrypted", "plain"], ["plain", "encrypted"]] {
+            let merge = json!({"behavior": "merge", "mergeValues": [{"key": "K", "format": format}]});
+            let giving = |file| json!({"name": "login", "files": [format!("K={file}")]});
+            let run = scratch.render(&[], json!({"secretGenerator": [giving(old), with(giving(new), merge)]}));
+            assert_eq!((run.code, run.codes()), (1, vec!["encrypted"]), "{layout}");
+        }
+    }
+}
+
+#[test]
 fn a_plain_file_that_only_resembles_one_is_read() {
     let lines = ["sops_version=3.13.1", "sops_mac=none", "mac=ENC[x]", "A=sops_mac=ENC[x]", "#sops_mac=ENC[x]"];
     let embedded = r#"B={"sops":{"mac":"ENC[x]"}}"#;

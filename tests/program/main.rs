@@ -25,6 +25,7 @@ mod kpt;
 mod kustomize;
 mod linking;
 mod mentions;
+mod merging;
 mod operators;
 mod overlays;
 mod packages;
