@@ -9,12 +9,20 @@ use crate::yaml::Node;
 
 /// Whether a text fits a pattern in which `*` is any run of characters.
 pub(crate) fn glob(pattern: &str, text: &str) -> bool {
-    // Most texts differ from a pattern in its first few bytes, which is cheaper to see than splitting it.
-    let common = pattern.bytes().zip(text.bytes()).take_while(|(one, other)| one == other && *one != b'*').count();
-    match pattern.as_bytes().get(common) {
-        Some(b'*') => fits(pattern.split('*'), text),
-        Some(_) => false,
-        None => common == text.len(),
+    // Patterns and texts are short, so comparing bytes is cheaper than splitting and searching.
+    let (mut pattern, mut text) = (pattern.as_bytes(), text.as_bytes());
+    // What follows the latest star, and the text that this star has not yet taken.
+    let mut latest_star: Option<(&[u8], &[u8])> = None;
+    loop {
+        match (pattern, text) {
+            ([], []) | ([b'*'], _) => return true,
+            ([b'*', rest @ ..], _) => (pattern, latest_star) = (rest, Some((rest, text))),
+            ([wanted, rest @ ..], [found, text_rest @ ..]) if wanted == found => (pattern, text) = (rest, text_rest),
+            _ => {
+                let Some((after_star, [_, untaken @ ..])) = latest_star else { return false };
+                (pattern, text, latest_star) = (after_star, untaken, Some((after_star, untaken)));
+            }
+        }
     }
 }
 
