@@ -2,7 +2,7 @@
 
 use crate::config::{Config, ConfigFile};
 use crate::content::Kind;
-use crate::fieldspec::{Catalog, File, Table, glob};
+use crate::fieldspec::{Catalog, File, Globs, Table};
 use crate::files::{MAX_INPUT, Root, Unreadable};
 use crate::finding::{Code, Finding, Place};
 use crate::host::Host;
@@ -16,6 +16,7 @@ pub(crate) struct Setup<'t> {
     pub(crate) host: Host<'t>,
     pub(crate) table: Table,
     crds: Vec<Source>,
+    external: Globs<()>,
     pub(crate) findings: Vec<Finding>,
 }
 
@@ -57,7 +58,8 @@ impl<'t> Setup<'t> {
             }
         }
         let table = Table::new(fieldspecs, config.inference.unwrap_or(true))?;
-        Ok(Self { config, config_file, root, host, table, crds, findings })
+        let external = config.external.iter().copied().collect();
+        Ok(Self { external, config, config_file, root, host, table, crds, findings })
     }
 
     /// The rules for the kinds of these inputs.
@@ -71,7 +73,7 @@ impl<'t> Setup<'t> {
     }
 
     pub(crate) fn is_external(&self, name: &str) -> bool {
-        self.config.external.iter().any(|pattern| glob(pattern, name))
+        self.external.matches(name)
     }
 
     /// Whether `foldStringData` applies to a resource.

@@ -7,7 +7,7 @@ use super::pattern::fits;
 /// A few texts are compared faster than one is hashed.
 const MOST_COMPARED: usize = 8;
 
-pub(super) struct Globs<T> {
+pub(crate) struct Globs<T> {
     /// The patterns without a star.
     whole: ByText<T>,
     /// The others, by the length of the text after their last star.
@@ -33,6 +33,14 @@ impl<T> Default for Globs<T> {
     }
 }
 
+impl<'p> FromIterator<&'p str> for Globs<()> {
+    fn from_iter<I: IntoIterator<Item = &'p str>>(patterns: I) -> Self {
+        let mut globs = Self::default();
+        patterns.into_iter().for_each(|pattern| globs.insert(pattern.split('*'), ()));
+        globs
+    }
+}
+
 impl<T: Copy> Globs<T> {
     /// `parts` are what stands before, between and after the stars.
     pub(super) fn insert<'p>(&mut self, parts: impl Iterator<Item = &'p str>, value: T) {
@@ -50,6 +58,12 @@ impl<T: Copy> Globs<T> {
         let is_plain = matches!(parts[..], ["", _] | [_, ""]);
         let parts = if is_plain { Vec::new() } else { parts.into_iter().map(str::to_owned).collect() };
         groups[position].1.insert(text, Starred { parts, value });
+    }
+
+    pub(crate) fn matches(&self, text: &str) -> bool {
+        let mut found = false;
+        self.for_each_match(text, |_| found = true);
+        found
     }
 
     /// Visits the value of each pattern that fits.

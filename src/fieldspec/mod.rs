@@ -21,6 +21,7 @@ pub(crate) use catalog::Catalog;
 pub(crate) use condition::Siblings;
 pub(crate) use embedded::parse_embedded;
 pub(crate) use format::{Action, Entry, FieldSpec, File, Format, Selector};
+pub(crate) use globs::Globs;
 pub(crate) use known::TOKEN_KEYS;
 pub(crate) use matcher::{Mark, States};
 pub use pattern::Pattern;
