@@ -1,6 +1,7 @@
 //! Findings about references and objects, for `check` and for a normal run.
 
 mod advice;
+mod copies;
 mod keys;
 mod mentions;
 mod objects;

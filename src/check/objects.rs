@@ -2,16 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::copies;
 use super::subject::{Mode, Subject};
-use crate::content::{self, Content, Kind, encode_base64, suffix};
+use crate::content::{self, Kind, suffix};
 use crate::finding::{Code, Finding};
 use crate::krm::{Resource, annotation};
 use crate::object::{Object, ObjectId, Origin, Relation};
 use crate::resolve::{self, FixedName, Target};
 use crate::yaml::Node;
-
-/// A shorter value, such as `admin`, turns up in an annotation by chance.
-const TELLING_LENGTH: usize = 8;
 
 /// An object has a suffix although some program opens it by a fixed name.
 pub(super) fn fixed_names(subject: Subject<'_>) -> Vec<Finding> {
@@ -83,36 +81,7 @@ fn secrets(subject: Subject<'_>) -> impl Iterator<Item = &Resource<'_>> {
 }
 
 pub(super) fn values_in_annotations(subject: Subject<'_>) -> Vec<Finding> {
-    secrets(subject).filter_map(repeated_values).collect()
-}
-
-fn repeated_values(secret: &Resource<'_>) -> Option<Finding> {
-    let annotations = secret
-        .annotations?
-        .entries()
-        .filter(|(key, _)| !annotation::belongs_to_host(key) && *key != annotation::SERVICE_ACCOUNT);
-    let content = Content::read(Kind::Secret, secret).ok().filter(|_| !secret.is_encrypted())?;
-    let mut traces = Vec::new();
-    for (key, value) in content.entries().filter(|(_, value)| !value.is_empty()) {
-        let plain = str::from_utf8(value).ok();
-        // A user name such as `postgres` is often a release's or a team's name too.
-        let is_word = value.len() < 2 * TELLING_LENGTH && value.iter().all(u8::is_ascii_lowercase);
-        let is_public = is_word || plain == Some(secret.name) || plain == secret.namespace;
-        for text in plain.map(str::to_owned).into_iter().chain([encode_base64(value)]) {
-            let quoted = serde_json::Value::from(&*text).to_string();
-            traces.extend([format!("\"{key}\":{quoted}"), format!("\"{key}\": {quoted}")]);
-            traces.extend((value.len() >= TELLING_LENGTH && !is_public).then_some(text));
-        }
-    }
-    // Wrapped base64 is broken by escaped line ends in a JSON copy.
-    let leaks = |text: &str| {
-        [text, &text.replace("\\n", "")].iter().any(|text| traces.iter().any(|trace| text.contains(trace)))
-    };
-    let (_, node) = annotations.into_iter().find(|(_, node)| node.text().is_some_and(leaks))?;
-    Some(
-        Finding::new(Code::SecretInAnnotation, secret.place(node), "repeats its values")
-            .advise("Annotations show where data is hidden. Remove this one, and apply server-side."),
-    )
+    secrets(subject).filter_map(copies::in_annotations).collect()
 }
 
 pub(super) fn unfilled_tokens<'a>(subject: Subject<'a>) -> Vec<Finding> {
