@@ -1,5 +1,5 @@
-//! The inside of the `secretlink` binary. Only what the binary, tests and fuzz targets need is public, and none of it
-//! is a stable API. docs/design.md shows how the modules fit together.
+//! The inside of the `secretlink` binary. Only what the binary, tests and fuzz targets need is public.
+//! docs/design.md shows how the modules fit together.
 
 mod analysis;
 mod baseline;
