@@ -112,7 +112,13 @@ pub(super) fn object<T>(entries: Vec<(&str, T)>, value: impl Fn(&mut String, T))
 /// Escapes as Go's encoding/json does.
 pub(super) fn string(json: &mut String, text: &str) {
     json.push('"');
-    for character in text.chars() {
+    // Keys and base64 seldom need an escape, and are copied in one piece up to the first byte that might.
+    let plain = text
+        .bytes()
+        .position(|byte| !(b' '..=b'~').contains(&byte) || matches!(byte, b'"' | b'\\' | b'<' | b'>' | b'&'));
+    let (plain, rest) = text.split_at(plain.unwrap_or(text.len()));
+    json.push_str(plain);
+    for character in rest.chars() {
         match character {
             '"' | '\\' => json.extend(['\\', character]),
             '\u{8}' => json.push_str("\\b"),

@@ -21,9 +21,18 @@ pub(crate) fn is_name(text: &str) -> bool {
 
 /// The whole words of a text, each with its offset. A full stop at the end is no part of a word.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let words = text.split(|character: char| !character.is_alphanumeric() && !matches!(character, '-' | '.' | '_'));
-    let words = words.map(|word| word.trim_end_matches('.')).filter(|word| !word.is_empty());
-    words.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+    let is_in_word = |character: char| character.is_alphanumeric() || matches!(character, '-' | '.' | '_');
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + text[at..].find(is_in_word)?;
+        // Most words are ASCII, whose bytes need no decoding.
+        let ascii =
+            text[start..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_'));
+        let rest = &text[start + ascii.count()..];
+        at = text.len() - rest.trim_start_matches(is_in_word).len();
+        Some((start, text[start..at].trim_end_matches('.')))
+    })
+    .filter(|(_, word)| !word.is_empty())
 }
 
 pub(crate) fn is_namespace(text: &str) -> bool {
@@ -50,6 +59,12 @@ pub(crate) fn is_label_key(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn words_are_whole() {
+        let found: Vec<_> = words("--a=b.c./d_e→caféx é. ").collect();
+        assert_eq!(found, [(0, "--a"), (4, "b.c"), (9, "d_e"), (15, "caféx"), (22, "é")]);
+    }
 
     #[test]
     fn the_rules_match_the_api_servers() {

@@ -54,7 +54,8 @@ pub(crate) fn fixed_names<'r>(
     }
     for (id, object) in store.iter().filter(|(id, object)| wanted(*id, object)) {
         let namespace = object.namespace.or(default.0);
-        for name in object.former_names.iter().map(|(name, _)| name).chain([&object.name]) {
+        let present = (!object.is_hashed()).then_some(&object.name);
+        for name in object.former_names.iter().map(|(name, _)| name).chain(present) {
             let Some(note) = setup.table.fixed_name(object.kind.kind, namespace, name) else { continue };
             // The program is served if another object has the name.
             if *name == object.name
