@@ -95,7 +95,8 @@ impl<'a> Builds<'a> {
         let input = Input::read(rendered.sources())?;
         let setup = self.settings.setup(&input, kustomization.host(rendered, &input))?;
         let (catalog, check_only) = (setup.catalog(&[&input])?, setup.config.check_only);
-        let (Analysis { links, output, mut findings, .. }, failed) = commands::filter(&input, &setup, &catalog, strict);
+        let (Analysis { links, mut output, mut findings, .. }, failed) =
+            commands::filter(&input, &setup, &catalog, strict);
         if kustomization.lacks_history(rendered, &input, links.iter().map(|link| &link.reference)) {
             return Ok(None);
         }

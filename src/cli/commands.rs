@@ -1,5 +1,7 @@
 //! One function for each command that reads resources.
 
+use std::mem::ManuallyDrop;
+
 use super::arguments::{CheckFormat, DiffFormat, FieldspecsFormat, RefsFormat};
 use super::outcome::{Outcome, Status};
 use super::read::Settings;
@@ -20,7 +22,10 @@ pub(super) fn run<'s>(input: &Input<'s>, settings: &Settings<'_>, strict: bool) 
     let shows_results = host.shows_results();
     let outcome = settings.setup(input, host).and_then(|setup| {
         let (catalog, check_only) = (setup.catalog(&[input])?, setup.config.check_only);
-        let (Analysis { output, findings, .. }, failed) = filter(input, &setup, &catalog, strict);
+        let (analysis, failed) = filter(input, &setup, &catalog, strict);
+        // The process is about to end, which frees many small values faster than dropping them does.
+        let mut analysis = ManuallyDrop::new(analysis);
+        let (findings, output) = (std::mem::take(&mut analysis.findings), &mut analysis.output);
         let mut outcome =
             respond(input, shows_results, (!failed).then_some(output), findings, Status::failure_if(failed));
         outcome.findings.retain(|finding| check_only || is_shown_in_a_run(finding));
@@ -52,13 +57,14 @@ pub(super) fn is_shown_in_a_run(finding: &Finding) -> bool {
 fn respond<'a, 's: 'a>(
     input: &Input<'s>,
     shows_results: bool,
-    output: Option<Output<'a>>,
+    output: Option<&mut Output<'a>>,
     mut findings: Vec<Finding>,
     status: Status,
 ) -> Outcome<'s> {
     let is_list = input.resource_list().is_some();
     let results = if is_list { report::results::values(&findings) } else { Vec::new() };
-    let output = output.or_else(|| is_list.then(Output::default));
+    let mut unchanged = Output::default();
+    let output = output.or(is_list.then_some(&mut unchanged));
     // kpt shows both streams, so there each finding would appear twice. A failure is still printed, because
     // between `kpt fn source` and `kpt fn sink` nothing shows the results.
     if status == Status::Success && shows_results {

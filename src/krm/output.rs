@@ -23,7 +23,7 @@ pub(crate) struct Output<'t> {
 
 impl<'t> Output<'t> {
     /// `results` go only into a ResourceList.
-    pub(crate) fn render<'s: 't>(mut self, input: &Input<'s>, results: Vec<Value>) -> Pieces<'s> {
+    pub(crate) fn render<'s: 't>(&mut self, input: &Input<'s>, results: Vec<Value>) -> Pieces<'s> {
         if let Some(wrapper) = input.wrapper {
             self.change_items(wrapper);
         }
@@ -34,13 +34,10 @@ impl<'t> Output<'t> {
         let skipped: HashSet<NodeKey> = input.skipped.iter().map(|(_, root)| root.key()).collect();
         let has_resources =
             |source: &&Source| !source.from_directory || source.documents().any(|root| !skipped.contains(&root.key()));
-        let text = match &input.sources.iter().filter(has_resources).collect::<Vec<_>>()[..] {
+        match &input.sources.iter().filter(has_resources).collect::<Vec<_>>()[..] {
             [source] if self.added.is_empty() => self.edits.pieces(&source.tree, false),
             sources => self.stream(sources),
-        };
-        // The process is about to end, which frees many small values faster than dropping them does.
-        std::mem::forget(self);
-        text
+        }
     }
 
     fn change_items(&mut self, wrapper: Node<'t>) {
