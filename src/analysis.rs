@@ -17,7 +17,7 @@ use crate::preview::PreviewText;
 use crate::reference::{Reference, find_references};
 use crate::resolve::{Link, Resolver};
 use crate::setup::Setup;
-use crate::{checksum, hashing, manifest, rewrite, selection};
+use crate::{checksum, hashing, manifest, parallel, rewrite, selection};
 
 /// All that a run has found out about one input.
 pub(crate) struct Analysis<'a> {
@@ -94,31 +94,39 @@ impl<'a> Linking<'a> {
         *links = self.resolve(references, objects);
         if mode == Mode::Run {
             if !setup.config.hash.is_empty() {
-                let mut verdicts = self.with_parts(links, objects, |parts| selection::judge(parts, objects, setup))?;
-                findings.append(&mut verdicts.findings);
-                verdicts.renames.into_iter().for_each(|(id, name)| hashing::rename(id, name, objects, setup));
-                objects.reindex();
+                findings.extend(self.hash_selected(links, objects)?);
                 *links = self.resolve(find_references(self.resources, self.catalog), objects);
             }
             if self.cascade(links, objects)? {
                 *links = self.resolve(find_references(self.resources, self.catalog), objects);
             }
-            rewrite::rewrite(links, objects, setup, &mut output.edits);
-            manifest::write(&self.manifests, objects, self.resources, setup, output);
-            if setup.config.checksums != Checksums::Off {
-                findings.extend(checksum::annotate(
-                    self.resources,
-                    self.catalog,
-                    links,
-                    objects,
-                    setup,
-                    &mut output.edits,
-                ));
-            }
         }
-        findings
-            .extend(self.with_parts(links, objects, |parts| check::findings(Subject { mode, setup, objects, parts }))?);
+        let (from_edits, from_checks) = parallel::both(
+            self.resources.len(),
+            || if mode == Mode::Run { self.edit(links, objects, output) } else { Vec::new() },
+            || self.with_parts(links, objects, |parts| check::findings(Subject { mode, setup, objects, parts })),
+        );
+        findings.extend(from_edits.into_iter().chain(from_checks?));
         Ok(())
+    }
+
+    fn edit(&self, links: &[Link<'a>], objects: &Store<'a>, output: &mut Output<'a>) -> Vec<Finding> {
+        let Self { resources, setup, catalog, .. } = *self;
+        rewrite::rewrite(links, objects, setup, &mut output.edits);
+        // What is written whole overrides the edits inside it, so it comes second.
+        manifest::write(&self.manifests, objects, resources, setup, output);
+        match setup.config.checksums {
+            Checksums::Off => Vec::new(),
+            _ => checksum::annotate(resources, catalog, links, objects, setup, &mut output.edits),
+        }
+    }
+
+    /// Renames what the selectors choose, where that is safe, and says why it leaves the rest.
+    fn hash_selected(&self, links: &[Link<'a>], objects: &mut Store<'a>) -> Result<Vec<Finding>, Finding> {
+        let verdicts = self.with_parts(links, objects, |parts| selection::judge(parts, objects, self.setup))?;
+        verdicts.renames.into_iter().for_each(|(id, name)| hashing::rename(id, name, objects, self.setup));
+        objects.reindex();
+        Ok(verdicts.findings)
     }
 
     fn resolve(&mut self, mut references: Vec<Reference<'a>>, objects: &Store<'a>) -> Vec<Link<'a>> {

@@ -31,6 +31,18 @@ pub(crate) fn on_every_core<T: Send, R: Send>(jobs: Vec<T>, work: impl Fn(T) -> 
     }
 }
 
+/// Does two jobs side by side, if `items` says that they are large enough.
+pub(crate) fn both<A: Send, B: Send>(
+    items: usize,
+    one: impl FnOnce() -> A + Send,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    match if items > BATCH { POOL.as_ref() } else { None } {
+        Some(pool) => pool.join(one, other),
+        None => (one(), other()),
+    }
+}
+
 /// Maps a few large jobs.
 pub(crate) fn jobs<'a, T: Sync, R: Send>(jobs: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
     consume(jobs.iter().collect(), work)
