@@ -14,13 +14,22 @@ const BYTES_PER_NODE: u64 = 64;
 pub(super) struct Aliases {
     /// The number of each written node, and the total last. Empty without aliases, when it equals the id.
     numbers: Vec<u32>,
-    /// Each alias with the map that merges it, if any, in the order of the text.
-    pub(super) uses: Vec<(u32, Option<u32>)>,
+    /// In the order of the text.
+    pub(super) uses: Vec<Use>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub(super) id: u32,
+    pub(super) is_key: bool,
+    pub(super) merging_map: Option<u32>,
 }
 
 struct Open {
     id: u32,
     end: u32,
+    /// `None` for a list.
+    next_key: Option<u32>,
 }
 
 impl Aliases {
@@ -41,6 +50,11 @@ impl Aliases {
         for id in 0..nodes.raw.len() {
             let raw = nodes.at(id);
             while open.pop_if(|collection| collection.end <= id).is_some() {}
+            let map = open.last_mut().filter(|parent| parent.next_key == Some(id));
+            let is_key = map.is_some();
+            if let Some(map) = map {
+                map.next_key = Some(id + 1 + nodes.at(id + 1).size());
+            }
             aliases.numbers.push(total as u32);
             total += nodes.tag_span(id).map_or(0, |tag| tag.len() as u64 / BYTES_PER_NODE);
             let height = match raw.kind {
@@ -49,7 +63,7 @@ impl Aliases {
                     let weight = aliases.number(anchor + nodes.at(anchor).size()) - aliases.number(anchor);
                     total += u64::from(weight);
                     added += u64::from(weight);
-                    aliases.uses.push((id, merging_map(nodes, &open, id)));
+                    aliases.uses.push(Use { id, is_key, merging_map: merging_map(nodes, &open, id) });
                     heights[anchor as usize]
                 }
                 Kind::Scalar => {
@@ -58,7 +72,7 @@ impl Aliases {
                 }
                 Kind::Map | Kind::List => {
                     total += 1;
-                    open.push(Open { id, end: id + raw.link });
+                    open.push(Open { id, end: id + raw.link, next_key: (raw.kind == Kind::Map).then_some(id + 1) });
                     0
                 }
             };

@@ -32,7 +32,8 @@ const KUSTOMIZE: [(&str, &str); 22] = [
 ];
 
 /// kustomize refuses these, or reads them only after a JSON parser has.
-const OTHERS: [(&str, &str); 14] = [
+const OTHERS: [(&str, &str); 15] = [
+    ("{} 1", "{}\n---\n1"),
     ("{\"a\": \"\\ud83d\\ude00\\/\"}", "a: 😀/"),
     ("{\"a\": \"\\ud83d.\"}", "a: \u{fffd}."),
     ("{\n\t\"a\"\n\t:\n\t[\n\t\t1\n\t]\n}", "a: [1]"),
@@ -85,6 +86,8 @@ fn an_error_has_its_line_and_quotes_nothing() {
         ("a:\n    b: 1\n  hunter2: 2", 3, "indentation"),
         ("a: 1\nhunter2\n", 2, "no key"),
         ("a: 1\n{{- if .hunter2 }}\n", 2, "template"),
+        ("a:\n&x |\n  hunter2", 2, "indentation"),
+        ("a:\n\t|\n  hunter2", 2, "tab"),
         ("a: @hunter2", 1, "quote the value"),
         ("a: \"x\" hunter2", 1, "quote the whole value"),
     ];
@@ -130,6 +133,14 @@ fn an_alias_that_is_written_out_keeps_its_tags_and_types() {
         assert_eq!(edited(&text, rename), text.replace("*x", &format!("{{name: new, {fields}}}")));
     }
     assert_eq!(edited("y: {name: !!int 1}", rename), "y: {name: !!str new}");
+    assert_eq!(edited("y:\n  name: &x:old", rename), "y:\n  name: &x new");
+}
+
+#[test]
+fn an_alias_is_written_out_as_a_key_only_where_it_is_one() {
+    let remove = |text| edited(text, |root, edits| edits.remove(root, "a"));
+    assert_eq!(remove("a: &x b\nc: {*x:d}\n"), "c: {\"b\":d}\n");
+    assert_eq!(remove("a: &x [b]\nc: *x\n:d: e\n"), "c: [b]\n:d: e\n");
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! Keeps an edit from leaking through an anchor: an alias that should now differ from it is written out.
 
 use super::Splicer;
+use crate::yaml::aliases::Use;
 use crate::yaml::node::Node;
 use crate::yaml::raw::Style;
 use crate::yaml::value::Value;
 
 impl<'t> Splicer<'_, 't> {
     pub(super) fn aliases(&mut self) {
-        for &(id, merging_map) in &self.tree.aliases.uses {
+        for &Use { id, is_key, merging_map } in &self.tree.aliases.uses {
             let (alias, anchor) = (Node::home(self.tree, id), Node::home(self.tree, self.tree.nodes.resolve(id)));
             let anchor_is_gone = self.is_gone(anchor.id);
             if self.is_gone(id) || !(anchor_is_gone || self.edits.touch(alias) || self.edits.touch(anchor)) {
@@ -21,20 +22,21 @@ impl<'t> Splicer<'_, 't> {
                 (value, _) => value,
             };
             if anchor_is_gone || visible(self.edits.evaluate(alias)) != visible(self.edits.evaluate(anchor)) {
-                self.replace_alias(id, alias);
+                self.replace_alias(id, alias, is_key);
             }
         }
     }
 
-    fn replace_alias(&mut self, id: u32, alias: Node<'t>) {
+    fn replace_alias(&mut self, id: u32, alias: Node<'t>, is_key: bool) {
         let span = self.tree.nodes.at(id).span();
         let next = self.layout.next_token(span.end);
         let mut writer = self.writer();
-        match self.layout.byte(next) {
-            b':' if alias.raw().style == Style::Omitted => writer.text(""),
-            // In `{*key:value}` only a quote could end the key in the same way.
-            b':' if !self.layout.is_blank(next + 1) => writer.double_quoted(alias.spelling().unwrap_or_default()),
-            _ => self.write_out(alias, &mut writer),
+        // In `{*key:value}` only a quote could end the key in the same way.
+        let has_tight_colon = self.layout.byte(next) == b':' && !self.layout.is_blank(next + 1);
+        if is_key && (has_tight_colon || alias.raw().style == Style::Omitted) {
+            writer.double_quoted(alias.spelling().unwrap_or_default());
+        } else {
+            self.write_out(alias, &mut writer);
         }
         self.replace(span, id, writer.out);
     }
