@@ -154,3 +154,28 @@ fn a_declared_reference_follows_a_renamed_object_of_any_kind() {
     let run = build_with(&scratch, &[&json!({"namePrefix": "a-", "namespace": "shop", "transformers": ["fn.yaml"]})]);
     assert_eq!(run.one("Press")["spec"], json!({"service": "a-web", "role": "a-web"}));
 }
+
+/// A reference is linked only if the suffix is the hash of the value that we read.
+#[test]
+#[ignore = "needs kustomize"]
+fn awkward_values_are_read_back_as_kustomize_wrote_them() {
+    let long = "word ".repeat(9);
+    let parts =
+        ["a", &long, " ", "\n", "\n", "\t", "\r", "\u{2028}", "\u{2029}", "\u{feff}", "#", ": ", "'", "\"", "\\", "😀"];
+    let (scratch, mut rng) = (Scratch::new(), fastrand::Rng::with_seed(1));
+    let (mut generators, mut references) = (Vec::new(), Vec::new());
+    for name in (0..200).map(|number| format!("notes{number}")) {
+        let value: String = (0..rng.usize(1..10)).map(|_| parts[rng.usize(..parts.len())]).collect();
+        // kustomize cannot read its own output for several lines that start with a tab.
+        scratch.write(&name, value.trim_start_matches('\t'));
+        generators.push(json!({"name": name, "files": [name]}));
+        references.push(json!({"configMapRef": {"name": name}}));
+    }
+    let press = json!({"apiVersion": "example.com/v1", "kind": "Press", "metadata": {"name": "p"}, "spec": references});
+    scratch.yaml("press.yaml", &[press]);
+    scratch.yaml("kustomization.yaml", &[json!({"resources": ["press.yaml"], "configMapGenerator": generators})]);
+    let linked = secretlink(&[], build(&scratch, ".").ok().out).ok().one("Press");
+    for reference in linked["spec"].as_array().unwrap() {
+        assert!(text(&reference["configMapRef"]["name"]).contains('-'), "{reference}");
+    }
+}
