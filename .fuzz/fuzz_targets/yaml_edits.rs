@@ -10,8 +10,11 @@ use secretlink::yaml::{Edits, Tree, Trial};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(tree) = Tree::parse(text.to_owned()) else { return };
     assert_eq!(Edits::default().apply(&tree), text);
-    // An edit can remove the very form that kept kustomize's reading from applying to the rest.
-    if Trial::with_fast_path(text).is_yaml_1_2 {
+    // An edit can remove the very form that chose the dialect for the rest: YAML 1.2 over kustomize's, or kustomize's
+    // over JSON, which differ in their line breaks.
+    let may_become_json = text.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']).starts_with('{');
+    if Trial::with_fast_path(text).is_yaml_1_2 || (may_become_json && text.contains(['\u{85}', '\u{2028}', '\u{2029}']))
+    {
         return;
     }
     // As in the product, only documents that are maps are edited.
