@@ -104,6 +104,8 @@ fn a_block_scalar_keeps_a_line_separator_at_its_end() {
     let added = edited(text, |root, edits| edits.set(root.get("a").unwrap(), "d", "y\n".into()));
     assert_eq!(read(&added), independent("{a: {b: \"x\\L\", d: \"y\\n\"}, c: 1}").unwrap());
     assert_eq!(read(&edited(text, |root, edits| edits.remove(root, "c"))), independent("a: {b: \"x\\L\"}").unwrap());
+    let commented = "a: |\n x\u{2028}b: 1\u{2028}# c\nd: 1\n";
+    assert_eq!(edited(commented, |root, edits| edits.remove(root, "b")), "a: |\n x\u{2028}# c\nd: 1\n");
 }
 
 #[test]

@@ -175,7 +175,8 @@ impl<'e, 't> Splicer<'e, 't> {
             }
             at = splice.range.end;
             // What was a comment right after a quote or bracket would become part of a plain scalar.
-            if self.layout.byte(at) == b'#' && out.ends_in_word() {
+            let is_tight = self.layout.byte(at) == b'#' && text[..at].ends_with(|last: char| last.is_ascii_graphic());
+            if is_tight && out.ends_in_word() {
                 out.push(" ");
             }
             // U+2028 after a block scalar would become part of its value.

@@ -27,13 +27,18 @@ impl<'t> Splicer<'_, 't> {
     pub(super) fn quote_endangered_block_scalars(&mut self) {
         let (nodes, ids) = (&self.tree.nodes, 0..self.tree.nodes.raw.len());
         let last = ids.clone().rfind(|id| nodes.at(*id).style != Style::Omitted);
-        let mut endangered =
-            Vec::from_iter(last.filter(|id| self.end_line && nodes.at(*id).span().end == self.text.len()));
+        let lacks_line_end = |id: &u32| {
+            let end = nodes.at(*id).span().end;
+            end + self.layout.unicode_break_length(end) == self.text.len()
+        };
+        let mut endangered = Vec::from_iter(last.filter(|id| self.end_line && lacks_line_end(id)));
         if self.layout.unicode_breaks {
             let starts = self.splices.iter().map(|splice| splice.range.start);
             let breaks: HashSet<usize> = starts.filter(|at| self.layout.unicode_break_length(*at) > 0).collect();
             endangered.extend(ids.filter(|id| breaks.contains(&nodes.at(*id).span().end)));
         }
+        endangered.sort_unstable();
+        endangered.dedup();
         for id in endangered.into_iter().filter(|id| nodes.at(*id).is_block_scalar()) {
             let node = Node::home(self.tree, id);
             if self.is_written(node) && !self.edits.scalars.contains_key(&node.key()) {
