@@ -62,8 +62,8 @@ fn a_flux_build_has_the_references_of_flux_build() {
     ];
     let scratch = repository();
     let fields = json!({
-        "resources": ["pods.yaml", "../shared/plain.yaml"], "namePrefix": "own-", "namespace": "own",
-        "secretGenerator": [{"name": "login", "envs": ["../shared/a.env"]}], "transformers": ["plugin.yaml"],
+        "resources": ["pods.yaml", "../common/plain.yaml"], "namePrefix": "own-", "namespace": "own",
+        "secretGenerator": [{"name": "login", "envs": ["../common/a.env"]}], "transformers": ["plugin.yaml"],
     });
     let names = ["login", "a-${APP,,}", "b-${NONE}c", "${NONE:=default}", "c-${APP:1:2}", "${APP/Web.One/d}"];
     let pods: Vec<String> = names.iter().enumerate().map(|(index, name)| pod(&format!("p{index}"), name)).collect();
@@ -73,10 +73,10 @@ fn a_flux_build_has_the_references_of_flux_build() {
     scratch.yaml("apps/listed/kustomization.yaml", &[fields]).write("apps/listed/pods.yaml", &pods);
     scratch.write(
         "apps/listed/plugin.yaml",
-        "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: ../shared/patch.yaml}",
+        "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: ../common/patch.yaml}",
     );
-    scratch.write("apps/shared/patch.yaml", pod("p0", "patched")).write("apps/shared/a.env", "A=1");
-    scratch.yaml("apps/shared/plain.yaml", &[secret("plain")]).write("apps/extra/pod.yaml", pod("extra", "login"));
+    scratch.write("apps/common/patch.yaml", pod("p0", "patched")).write("apps/common/a.env", "A=1");
+    scratch.yaml("apps/common/plain.yaml", &[secret("plain")]).write("apps/extra/pod.yaml", pod("extra", "login"));
     scratch.write(
         "apps/extra/kustomization.yaml",
         "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nresources: [pod.yaml]",
