@@ -184,3 +184,21 @@ fn check_fails_wherever_the_function_fails() {
         assert_eq!((function.code, check.code, check.codes()), (1, 1, function.codes()), "{input}");
     }
 }
+
+#[test]
+fn the_quiet_codes_reach_the_results() {
+    let certificate = resource("cert-manager.io/v1 Certificate", "c", json!({"spec": {"secretName": "login"}}));
+    let job = resource("batch/v1 Job", "once", json!({"spec": {"template": {"spec": pod_spec("login")}}}));
+    let kustomization = json!({"kind": "Kustomization", "resources": ["web.yaml"]});
+    let cases = [
+        (vec![], config(generating_login()), "unused"),
+        (vec![job], config(generating_login()), "immutable-reference"),
+        (vec![certificate, deployment("web", "login")], config(generating_login()), "produced-name"),
+        (vec![], kustomization, "ignored-fields"),
+    ];
+    for (items, configuration, code) in cases {
+        let list = json!({"kind": "ResourceList", "items": items, "functionConfig": configuration});
+        let result = &yaml(&secretlink(&["--strict"], dump(&[list])).ok().out)["results"][0];
+        assert_eq!((text(&result["tags"]["code"]), text(&result["severity"])), (code, "info"));
+    }
+}

@@ -132,7 +132,11 @@ fn bad_input_is_refused_with_its_line_and_no_output() {
     for (text, line, cause) in cases {
         let run = secretlink(&[], text);
         assert!(
-            run.code == 2 && run.out.is_empty() && run.err.contains(line) && run.err.contains(cause),
+            run.code == 2
+                && run.out.is_empty()
+                && run.codes() == ["invalid-input"]
+                && run.err.contains(line)
+                && run.err.contains(cause),
             "{cause}: {}",
             run.err
         );
