@@ -168,8 +168,11 @@ impl<'a> Search<'a, '_> {
     }
 }
 
-/// Whether the field is the `name` of a typed reference to something like a Service.
+/// Whether the field is the `name` of a typed reference to something like a Service, or to another group's Secret.
 fn names_another_kind(key: &str, holder: Node<'_>) -> bool {
     let is_other = |kind: &str| kind.starts_with(char::is_uppercase) && knowledge::kind_told_by(kind).is_none();
-    key == "name" && holder.text_at("kind").is_some_and(is_other)
+    let has_other_group =
+        ["group", "apiGroup"].iter().filter_map(|key| holder.text_at(key)).any(|group| group.contains('.'));
+    key == "name"
+        && holder.text_at("kind").is_some_and(|kind| is_other(kind) || (has_other_group && Kind::named(kind).is_some()))
 }

@@ -68,6 +68,7 @@ fn a_word_that_may_mean_something_else_is_not_reported() {
     let cases = [
         vec![custom("s", "{a: login-page, b: login.example.com, c: my_login, selector: {app: login}}")],
         vec![custom("s", "{target: {kind: Service, name: login}, image: 'team/login:1'}")],
+        vec![custom("s", "{store: {group: vault.example.com, kind: Secret, name: login}}")],
         vec![custom("far/s", "{repository: login}")],
         vec![annotated(mention(), "secretlink.fn/ignore", "true")],
         vec![resource("Secret", "other", json!({"stringData": {"password": "login"}}))],
