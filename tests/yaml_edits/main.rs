@@ -171,6 +171,7 @@ fn an_edit_stays_out_of_fields_that_share_its_anchor() {
 #[test]
 fn a_block_scalar_keeps_its_value_when_what_follows_goes() {
     assert_eq!(edited("a: |+\n  x\n\nb: 1", |root, edits| edits.remove(root, "b")), "a: |+\n  x\n\n");
+    assert_eq!(edited("? |+\n  x\nb: 1\n\nc: 1", |root, edits| edits.remove(root, "b")), "? |+\n  x\nc: 1");
     let swap = |text| {
         edited(text, |root, edits| {
             edits.remove(root, "b");

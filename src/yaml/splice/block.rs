@@ -24,7 +24,7 @@ impl<'e, 't> Splicer<'e, 't> {
         let mut after_block_scalar = false;
         for entry in &entries {
             match entry.fate {
-                Fate::Kept => after_block_scalar = self.tree.nodes.at(entry.ids.end - 1).is_block_scalar(),
+                Fate::Kept => after_block_scalar = self.ends_in_block_scalar(entry),
                 Fate::Replaced(value) => {
                     let mut writer = self.writer();
                     writer.block_entry(entry.key, value, indent);
@@ -40,6 +40,12 @@ impl<'e, 't> Splicer<'e, 't> {
                 }
             }
         }
+    }
+
+    /// The scalar may also be a key under `?` that has no value.
+    fn ends_in_block_scalar(&self, entry: &Entry<'_, '_>) -> bool {
+        let last_two = entry.ids.clone().rev().take(2).map(|id| self.tree.nodes.at(id));
+        last_two.filter(|raw| raw.span().end == entry.span.end).any(|raw| raw.is_block_scalar())
     }
 
     /// Each on a new line, in batches.
