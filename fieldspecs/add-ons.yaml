@@ -21,3 +21,7 @@ fixedNames:
 - kind: ConfigMap
   name: local-path-config
   note: The local path provisioner opens it by this name, unless --configmap-name gives another.
+- {kind: ConfigMap, name: bgpextras, note: MetalLB opens it by this name.}
+- kind: ConfigMap
+  name: [longhorn-default-setting, longhorn-default-resource, longhorn-storageclass]
+  note: Longhorn watches it by this name.

@@ -56,3 +56,6 @@ fixedNames:
   name: [config-*, default-ch-webhook]
   namespace: [knative-serving, knative-eventing]
   note: Knative watches its settings by name.
+- kind: ConfigMap
+  name: kafka-config-logging
+  note: Knative's Kafka controller copies it by this name for each namespaced broker.

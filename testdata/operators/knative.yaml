@@ -1,4 +1,4 @@
-# fixed: ConfigMap knative-serving/config-domain knative-eventing/default-ch-webhook
+# fixed: ConfigMap knative-serving/config-domain knative-eventing/default-ch-webhook kafka-config-logging
 # free: ConfigMap shop/config-domain knative-eventing/kafka-broker-config
 apiVersion: serving.knative.dev/v1
 kind: Service
