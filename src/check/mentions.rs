@@ -1,6 +1,6 @@
 //! Old names that stay behind in fields that no rule knows.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::advice::Fieldspec;
 use super::subject::Subject;
@@ -8,6 +8,7 @@ use crate::finding::{Code, Finding};
 use crate::mention::{self, Mention, Namespace};
 use crate::object::{Object, Relation};
 use crate::resolve::{Resolver, Target};
+use crate::yaml::NodeKey;
 
 pub(super) fn findings(subject: Subject<'_>) -> Vec<Finding> {
     let hashed = subject.objects.iter().map(|(_, object)| object).filter(|object| object.is_hashed());
@@ -23,13 +24,23 @@ pub(super) fn findings(subject: Subject<'_>) -> Vec<Finding> {
     let mut shared = names_of_other_resources(subject);
     shared.extend(found.shared.iter().chain(&in_previews.shared));
     let resolver = Resolver::new(subject.objects, subject.setup);
+    let doubtful =
+        found.mentions.iter().rev().filter(|mention| mention.told.is_none() && shared.contains(mention.name));
+    let doubtful: HashMap<_, _> = doubtful.map(|mention| (fieldspec_scope(mention), mention)).collect();
     let mut findings = Vec::new();
     for field in found.mentions.chunk_by(|one, other| one.node.key() == other.node.key()) {
         let remains = field.iter().filter_map(|mention| Remaining::of(mention, subject, &resolver));
         let reported = remains.filter(|remaining| remaining.is_told || !shared.contains(remaining.mention.name));
-        findings.extend(reported.min_by_key(|remaining| !remaining.is_told).map(|remaining| remaining.finding()));
+        if let Some(remaining) = reported.min_by_key(|remaining| !remaining.is_told) {
+            findings.push(remaining.finding(doubtful.get(&fieldspec_scope(remaining.mention)).copied()));
+        }
     }
     findings
+}
+
+/// What the mentions of one resource have in common when one fieldspec would rewrite them all, like two arguments.
+fn fieldspec_scope<'m>(mention: &Mention<'m>) -> (NodeKey, &'m str, &'m str) {
+    (mention.holder.key(), mention.key, mention.name)
 }
 
 /// The names of all namespaces, and of the resources that keep theirs.
@@ -80,11 +91,18 @@ impl<'m> Remaining<'m> {
         })
     }
 
-    fn finding(&self) -> Finding {
+    /// `namesake` is a word that the fieldspec would rewrite too, although it may mean something else.
+    fn finding(&self, namesake: Option<&Mention<'_>>) -> Finding {
         let Self { mention, object, .. } = self;
         let code = if self.is_told { Code::UnlinkedName } else { Code::NameRemains };
-        let finding =
+        let mut finding =
             Finding::new(code, mention.resource.place(mention.node), format!("still says {:?}", mention.name));
+        if let Some(namesake) = namesake {
+            finding = finding.advise(format!(
+                "The same word at {} may mean something else, and the fieldspec below would rewrite it too. If so, give one of the two another name first.",
+                namesake.resource.node.path_to(namesake.node.key())
+            ));
+        }
         Fieldspec::for_mention(mention, object.kind.kind, self.namespace).advise(
             finding,
             mention.name,

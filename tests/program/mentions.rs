@@ -95,6 +95,18 @@ fn a_telling_place_is_reported_even_where_the_name_is_shared() {
 }
 
 #[test]
+fn the_advice_says_when_its_fieldspec_would_also_rewrite_a_namesake() {
+    let message = |container| {
+        let items = [running(container), secret(SECRET), resource("Service", "login", json!({}))];
+        text(&results(&items, json!({}))[0]["message"]).to_owned()
+    };
+    let caution = "The same word at template.spec.containers[0].args[0] may mean something else";
+    assert!(message("{args: [--service=login, --secret=login]}").contains(caution));
+    assert!(message("{args: ['serve --service login --secret login']}").contains(caution));
+    assert!(!message("{args: [--secret=login], command: [login]}").contains("The same word"));
+}
+
+#[test]
 fn generated_config_maps_are_searched_too() {
     let generators =
         json!({"configMapGenerator": [{"name": "settings", "literals": ["app.yaml=existingSecret: login"]}]});
