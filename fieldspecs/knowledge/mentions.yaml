@@ -23,6 +23,9 @@ otherNames:
 - rules/resources|resourceNames|verbs|nonResourceURLs
 - spec/versions|names|validation
 - "**/annotations/meta.helm.sh\\/*|kubectl.kubernetes.io\\/*|argocd.argoproj.io\\/tracking-id"
+# Prose for people. Knative and Tekton document their settings under `_example`.
+- "**/annotations/kubernetes.io\\/description"
+- data/_example
 
 # A key, variable or flag that ends in one of these says which kind its value names. Case and punctuation do not count.
 telling:

@@ -70,6 +70,8 @@ fn a_word_that_may_mean_something_else_is_not_reported() {
         vec![custom("s", "{target: {kind: Service, name: login}, image: 'team/login:1'}")],
         vec![custom("s", "{store: {group: vault.example.com, kind: Secret, name: login}}")],
         vec![custom("far/s", "{repository: login}")],
+        vec![annotated(custom("s", "{}"), "kubernetes.io/description", "Shows the login page.")],
+        vec![resource("ConfigMap", "settings", json!({"data": {"_example": "# See login for more."}}))],
         vec![annotated(mention(), "secretlink.fn/ignore", "true")],
         vec![resource("Secret", "other", json!({"stringData": {"password": "login"}}))],
         vec![mention(), resource("Service", "login", json!({}))],
