@@ -40,9 +40,13 @@ impl<'a> Fieldspec<'a> {
     }
 
     pub(super) fn for_mention(mention: &Mention<'a>, target: &'a str, namespace: Namespace<'a>) -> Self {
-        let plain = if mention.text() == mention.name { Format::Name } else { Format::Word };
+        // A fieldspec covers every argument of a command, and the others are not names.
+        let is_argument = matches!(mention.key, "args" | "command");
+        let plain = if mention.text() == mention.name && !is_argument { Format::Name } else { Format::Word };
         let (format, namespace) = match namespace {
-            Namespace::Prefix(prefix) if mention.text().split_once('/') == Some((prefix, mention.name)) => {
+            Namespace::Prefix(prefix)
+                if !is_argument && mention.text().split_once('/') == Some((prefix, mention.name)) =>
+            {
                 (Format::NamespacedName, None)
             }
             Namespace::Prefix(prefix) if Some(prefix) != mention.resource.namespace => {

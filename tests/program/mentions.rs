@@ -36,6 +36,7 @@ fn each_remaining_name_comes_with_a_fieldspec_that_links_it_or_silences_it() {
         ("name-remains", custom("far/s", "{from: {name: login, namespace: shop}}"), &in_shop),
         ("name-remains", running("{args: [-c, 'kubectl get secret login -o json']}"), SECRET),
         ("unlinked-name", running("{args: [--secret, login]}"), SECRET),
+        ("unlinked-name", running("{command: [/bin/serve, start, --secret, login]}"), SECRET),
         ("unlinked-name", running("{args: [--secret, shop/login]}"), &in_shop),
         ("unlinked-name", running("{args: [-c, 'serve --tls-secret shop/login']}"), &in_shop),
         ("unlinked-name", running("{env: [{name: DB_SECRET, value: login}]}"), SECRET),
@@ -57,6 +58,7 @@ fn each_remaining_name_comes_with_a_fieldspec_that_links_it_or_silences_it() {
         let mut pasted = yaml(&message[message.find("  nameReference:").unwrap()..]);
         assert_eq!(dump(&render(&items, pasted.clone()).items()[..1]), dump(&items[..1]).replace("login", SECRET));
         assert_eq!(codes(&items, pasted.clone()), [""; 0]);
+        assert_eq!(codes(&items, with(pasted.clone(), json!({"strict": true}))), [""; 0]);
         pasted["nameReference"][0]["fieldSpecs"][0]["action"] = "ignore".into();
         assert_eq!(codes(&items, pasted), [""; 0]);
     }
