@@ -19,6 +19,7 @@ type Endings = BTreeMap<String, Vec<String>>;
 struct Knowledge {
     other_things: Vec<Pattern>,
     other_names: Vec<Pattern>,
+    other_strings: Vec<Pattern>,
     telling: Endings,
     telling_flags: Endings,
 }
@@ -30,6 +31,7 @@ pub(super) fn names_another_thing(keys: &[&str]) -> bool {
 
 pub(super) fn holds_no_reference(keys: &[&str]) -> bool {
     KNOWLEDGE.other_names.iter().any(|path| path.covers(keys))
+        || KNOWLEDGE.other_strings.iter().any(|path| path.matches(keys))
 }
 
 /// The kind that a key, variable or flag announces for its value.

@@ -31,6 +31,9 @@ fn each_remaining_name_comes_with_a_fieldspec_that_links_it_or_silences_it() {
     let in_shop = format!("shop/{SECRET}");
     let cases = [
         ("name-remains", custom("s", "{restic: {repository: login}}"), SECRET),
+        ("name-remains", custom("s", "{image: {auth: login}}"), SECRET),
+        ("name-remains", custom("s", "{validation: {ca: login}}"), SECRET),
+        ("name-remains", custom("s", "{serviceAccount: {pullWith: [login]}}"), SECRET),
         ("name-remains", custom("shop/s", "{from: [shop/login]}"), &in_shop),
         ("name-remains", custom("far/s", "{from: shop/login}"), &in_shop),
         ("name-remains", custom("far/s", "{from: {name: login, namespace: shop}}"), &in_shop),
@@ -72,6 +75,7 @@ fn a_word_that_may_mean_something_else_is_not_reported() {
         vec![custom("s", "{target: {kind: Service, name: login}, image: 'team/login:1'}")],
         vec![custom("s", "{store: {group: vault.example.com, kind: Secret, name: login}}")],
         vec![custom("far/s", "{repository: login}")],
+        vec![custom("s", "{image: {repository: team/login}, serviceAccount: {name: login}, port: {name: login}}")],
         vec![annotated(custom("s", "{}"), "kubernetes.io/description", "Shows the login page.")],
         vec![resource("ConfigMap", "settings", json!({"data": {"_example": "# See login for more."}}))],
         vec![annotated(mention(), "secretlink.fn/ignore", "true")],

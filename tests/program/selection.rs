@@ -61,6 +61,7 @@ fn where_a_rename_is_not_safe_a_checksum_serves_and_the_reason_is_given() {
     let cases = [
         (vec![plain(), custom("{repository: login}"), resource("Service", "login", json!({}))], "would still be named"),
         (vec![plain(), custom("{existingSecret: login}")], "no rule rewrites"),
+        (vec![plain(), custom("{image: {auth: login}}")], "would still be named"),
         (
             vec![plain(), annotated(custom("{secretRef: {name: login}}"), "secretlink.fn/ignore", "true")],
             "keeps its references",
