@@ -76,8 +76,35 @@ fn kpt() {
 #[test]
 #[ignore = "needs Helm 4"]
 fn helm() {
-    assert_linked(&example(
-        "helm",
-        "HELM_PLUGINS=examples/helm/plugins helm template examples/helm/chart --post-renderer secretlink",
-    ));
+    let line = "HELM_PLUGINS=examples/helm/plugins helm template examples/helm/chart --post-renderer secretlink";
+    let first = example("helm", line);
+    let changed = finish(&mut command(&["sh", "-c", &format!("{line} --set storage.accountKey=other")]));
+    assert_eq!(name(&first.one("Secret")), "secret-credentials");
+    assert_eq!(names(&first.one("Deployment")), ["secret-credentials"; 2]);
+    assert_ne!(checksum(&first.one("Deployment")).unwrap(), checksum(&changed.one("Deployment")).unwrap());
+}
+
+#[test]
+#[ignore = "needs kustomize, flux, sops and age"]
+fn flux_with_sops() {
+    let scratch = Scratch::new();
+    scratch.run(&["cp", "-R", &format!("{PROJECT}/examples/flux-sops/."), "."]).ok();
+    let shell = |script: &str| scratch.run(&["env", "SOPS_AGE_KEY_FILE=age.key", "sh", "-ec", script]).ok();
+    let readme = scratch.read("README.md");
+    let scripts = readme.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let runs: Vec<Run> = scripts.map(shell).collect();
+    let [first, flux, changed, export] = &runs[..] else { panic!("the README has other steps") };
+
+    let secret = first.one("Secret");
+    assert!(name(&secret).starts_with("secret-credentials-"), "{}", first.out);
+    assert_ne!(name(&secret), name(&changed.one("Secret")));
+    assert_eq!(name(&secret), name(&flux.one("Secret")));
+    for run in [first, flux, changed] {
+        assert_eq!(names(&run.one("Deployment")), [name(&run.one("Secret")); 2]);
+    }
+    assert_eq!(export.out, scratch.read("app/name-references.yaml"));
+
+    scratch.write("built.yaml", first.out.split("\n---\n").find(|document| document.contains("\nsops:")).unwrap());
+    let decrypted = shell("sops decrypt --ignore-mac built.yaml").one("Secret");
+    assert_eq!(decrypted["stringData"]["azurestorageaccountkey"], "storage-account-key");
 }

@@ -7,4 +7,4 @@ runtimeConfig:
   platformCommand:
   - command: secretlink
     # Helm hides the warnings of a post-renderer that succeeds.
-    args: [--strict]
+    args: [--checksums, --strict]

@@ -1,0 +1,6 @@
+nameReference:
+- kind: Secret
+  fieldSpecs:
+  - group: apps
+    kind: Deployment
+    path: spec/template/spec/volumes/azureFile/secretName
