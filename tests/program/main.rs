@@ -24,6 +24,7 @@ mod input;
 mod kpt;
 mod kustomize;
 mod linking;
+mod manual;
 mod mentions;
 mod merging;
 mod operators;
