@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use crate::{Result, SECRETLINK, workload};
 
-const RUNS: usize = 5;
+const RUNS: usize = 3;
 const SMALL_BUILDS: usize = 300;
 
 /// `$0` is secretlink.
@@ -17,28 +16,59 @@ fn shell(directory: &Path, line: &str) -> Command {
     command
 }
 
-/// The median seconds of each shell line. They take turns, so that a busy spell of the machine slows all alike.
-fn medians(directory: &Path, lines: &[&str], runs: usize) -> Result<Vec<f64>> {
-    let mut times = vec![Vec::new(); lines.len()];
-    for _ in 0..runs {
-        for (line, times) in lines.iter().zip(&mut times) {
-            let started = Instant::now();
-            if !shell(directory, line).stdout(Stdio::null()).stderr(Stdio::null()).status()?.success() {
-                return Err(format!("{line} failed").into());
-            }
-            times.push(started.elapsed().as_secs_f64());
+/// In seconds.
+#[derive(Clone, Copy)]
+struct Times {
+    wall: f64,
+    /// Of all processes together. Other work on the machine changes it far less than the wall time.
+    cpu: f64,
+}
+
+impl Times {
+    fn of(directory: &Path, line: &str) -> Result<Self> {
+        let mut command = Command::new("time");
+        command.args(["-f", "%e %U %S", "sh", "-c", line, SECRETLINK]).current_dir(directory).stdout(Stdio::null());
+        let output = command.output()?;
+        let report = String::from_utf8(output.stderr)?;
+        let numbers: Vec<f64> = report.lines().last().unwrap_or_default().split(' ').flat_map(str::parse).collect();
+        match numbers[..] {
+            [wall, user, system] if output.status.success() => Ok(Self { wall, cpu: user + system }),
+            _ => Err(format!("{line} failed").into()),
         }
     }
-    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
-    Ok(times.iter().map(|times| times[runs / 2]).collect())
+
+    /// Two cells of a table.
+    fn beside(self, plain: Self) -> String {
+        let cell = |own: f64, plain: f64| format!("{own:.1} s ({:.2})", own / plain);
+        format!("{} | {}", cell(self.cpu, plain.cpu), cell(self.wall, plain.wall))
+    }
+}
+
+/// The medians of each shell line. The lines take turns, so that a busy spell of the machine slows all alike.
+fn medians(directory: &Path, lines: &[&str]) -> Result<Vec<Times>> {
+    let mut all = vec![Vec::new(); lines.len()];
+    for _ in 0..RUNS {
+        for (line, times) in lines.iter().zip(&mut all) {
+            times.push(Times::of(directory, line)?);
+        }
+    }
+    let median = |times: &[Times], pick: fn(&Times) -> f64| {
+        let mut seconds: Vec<f64> = times.iter().map(pick).collect();
+        seconds.sort_by(f64::total_cmp);
+        seconds[RUNS / 2]
+    };
+    Ok(all
+        .iter()
+        .map(|times| Times { wall: median(times, |one| one.wall), cpu: median(times, |one| one.cpu) })
+        .collect())
 }
 
 pub(crate) fn one_large(root: &Path) -> Result<()> {
     const PIPE: &str = "kustomize build plain | \"$0\"";
     const BUILD: &str = "\"$0\" -k plain";
     const TRANSFORMER: &str = "kustomize build --enable-alpha-plugins --enable-exec listed";
-    println!("\n| 1,000 resources | Route | Time | Beside `kustomize build` |\n|---|---|---|---|");
-    for (title, prefix) in [("No prefix", ""), ("With a prefix", "prod-")] {
+    println!("\n| Input | Route | CPU time | Wall time |\n|---|---|---|---|");
+    for (title, prefix) in [("1,000 resources", ""), ("The same with a prefix", "prod-")] {
         workload::write_routes(root, 1_000, prefix, SECRETLINK)?;
         let mut routes = vec![("`-k`", BUILD), ("transformer", TRANSFORMER)];
         // A pipe cannot link through a prefix.
@@ -50,9 +80,9 @@ pub(crate) fn one_large(root: &Path) -> Result<()> {
             }
         }
         routes.insert(0, ("`kustomize build`", "kustomize build plain"));
-        let times = medians(root, &routes.iter().map(|(_, line)| *line).collect::<Vec<_>>(), RUNS)?;
+        let times = medians(root, &routes.iter().map(|(_, line)| *line).collect::<Vec<_>>())?;
         for ((name, _), time) in routes.iter().zip(&times) {
-            println!("| {title} | {name} | {time:.2} s | {:.2} |", time / times[0]);
+            println!("| {title} | {name} | {} |", time.beside(times[0]));
         }
     }
     Ok(())
@@ -66,8 +96,11 @@ pub(crate) fn many_small(root: &Path) -> Result<()> {
         return Err("secretlink has not built every application".into());
     }
     let kustomize = format!("ls -d apps/* | xargs -n 1 -P {cores} kustomize build");
-    let times = medians(root, &[&kustomize, "\"$0\" check -k ."], 3)?;
-    println!("\n| Flux builds | `kustomize build` on {cores} cores | `check -k` | Ratio |\n|---|---|---|---|");
-    println!("| {SMALL_BUILDS} | {:.1} s | {:.1} s | {:.2} |", times[0], times[1], times[1] / times[0]);
+    let times = medians(root, &[&kustomize, "\"$0\" check -k ."])?;
+    println!(
+        "| {SMALL_BUILDS} small Flux builds | `kustomize build`, {cores} at a time | {} |",
+        times[0].beside(times[0])
+    );
+    println!("| {SMALL_BUILDS} small Flux builds | `check -k` | {} |", times[1].beside(times[0]));
     Ok(())
 }
