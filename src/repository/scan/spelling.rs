@@ -22,7 +22,10 @@ pub(super) fn is_url(path: &str) -> bool {
 /// Whether kustomize would hand a directory to git.
 pub(super) fn is_repository(path: &str) -> bool {
     let path = folded(path);
-    let is_user = |user: &str| user.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    let is_user = |user: &str| {
+        user.starts_with(|first: char| first.is_ascii_alphabetic())
+            && user.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
     is_url(&path)
         || ["git::", "gh:", "github.com/", "github.com:"].iter().any(|prefix| path.starts_with(prefix))
         || path.split_once('@').is_some_and(|(user, rest)| is_user(user) && rest.contains(['/', ':']))
@@ -88,7 +91,7 @@ mod tests {
         for path in remote {
             assert!(is_repository(path), "{path}");
         }
-        for path in ["../base", "./github.com/a/b", "user@host.yaml", "a/b@c/d", "http.yaml", "-base"] {
+        for path in ["../base", "./github.com/a/b", "user@host.yaml", "a/b@c/d", "@team/base", "http.yaml", "-base"] {
             assert!(!is_repository(path), "{path}");
         }
     }
