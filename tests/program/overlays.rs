@@ -164,6 +164,8 @@ fn with_a_configuration_k_prints_what_the_transformer_gives() {
     let trees: u64 = std::env::var("OVERLAY_TREES").map_or(40, |count| count.parse().unwrap());
     let configurations = [
         json!({"checksums": "all"}),
+        json!({"hash": [{"name": "*"}]}),
+        json!({"hash": [{"name": "pl*"}], "checksums": true}),
         json!({"secretGenerator": [login(json!({"name": "extra"}))], "foldStringData": true}),
         json!({"secretGenerator": [login(json!({"behavior": "merge", "literals": ["NEW=1"]}))]}),
     ];
