@@ -77,6 +77,17 @@ fn beside_kustomize(root: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The input is what the real kustomize prints for the 1,000 resources, with its suffixes to verify.
+fn after_kustomize(directory: &Path) -> Result<()> {
+    let built = command(directory, &["kustomize", "build"])?.output()?.stdout;
+    fs::write(directory.join("list.yaml"), built)?;
+    println!(
+        "| 1,000, as `kustomize build` prints them | {:.1} ms | | | |",
+        milliseconds(directory, &[SECRETLINK], 21, 0)?
+    );
+    Ok(())
+}
+
 fn growth(root: &Path) -> Result<()> {
     println!("\n| Input | Command | 1,000 Secrets | 10,000 Secrets |\n|---|---|---|---|");
     let inputs = [
@@ -102,6 +113,7 @@ fn main() -> Result<()> {
     let root = tempfile::tempdir()?;
     if !std::env::args().any(|argument| argument == "builds") {
         beside_kustomize(root.path())?;
+        after_kustomize(&root.path().join("1000"))?;
         growth(root.path())?;
     }
     builds::one_large(&root.path().join("large"))?;
