@@ -60,6 +60,13 @@ impl<'a> Fieldspec<'a> {
         Self { target, resource: mention.resource, field: mention.node, namespace, conditions, format }
     }
 
+    /// The flag of a field such as `--configmap=NAME`.
+    fn flag(&self) -> Option<&'a str> {
+        let (flag, _) = self.field.text()?.split_once('=')?;
+        (flag.starts_with('-') && flag.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte)))
+            .then_some(flag)
+    }
+
     /// Says what has become of a name, and how to link the field. `is_guess` says that a namespace is left unstated.
     pub(super) fn advise(&self, mut finding: Finding, name: &str, object: &Object<'_>, is_guess: bool) -> Finding {
         if is_guess {
@@ -71,6 +78,10 @@ impl<'a> Fieldspec<'a> {
         if !self.conditions.is_empty() {
             let condition = |(key, value): &(&str, &str)| format!("{}: {}", inline_text(key), inline_text(value));
             keys.push(format!("when: {{{}}}", self.conditions.iter().map(condition).collect::<Vec<_>>().join(", ")));
+        }
+        // Other arguments may hold the same word for something else, such as a Service.
+        if let Some(flag) = self.flag().filter(|_| self.format == Format::Word) {
+            keys.push(format!("like: {{\".\": {}}}", inline_text(&format!("{flag}=*"))));
         }
         match self.format {
             Format::Name => {}

@@ -137,3 +137,12 @@ fn a_suffix_on_an_object_that_is_opened_by_a_fixed_name_is_reported() {
     let hashed_by_kustomize = secret(&SECRET.replace("login", "argocd-secret"));
     assert_eq!(secretlink(&["check"], dump(&[hashed_by_kustomize])).codes(), ["fixed-name"]);
 }
+
+#[test]
+fn the_fieldspec_for_a_flag_leaves_the_other_arguments_alone() {
+    let items =
+        [running("{args: [--secret=login, --service=login]}"), secret(SECRET), resource("Service", "login", json!({}))];
+    let message = text(&results(&items, json!({}))[0]["message"]).to_owned();
+    let pasted = yaml(&message[message.find("  nameReference:").unwrap()..]);
+    assert_eq!(render(&items, pasted).items()[0], running(&format!("{{args: [--secret={SECRET}, --service=login]}}")));
+}
