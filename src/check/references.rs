@@ -103,7 +103,10 @@ impl<'a> Judge<'a> {
         match (&link.target, moved.map(|id| &store[id])) {
             (_, Some(object)) if mode == Mode::Inspect && !object.is_new() => {
                 let keeps_a_real_name = ids.iter().any(|id| store[*id].name == reference.name);
-                let cure = format!("{} Run secretlink on this input to link it.", is_now(reference, object));
+                let cure = format!(
+                    "{} Link it with secretlink, or export the field for kustomize with `secretlink fieldspecs`.",
+                    is_now(reference, object)
+                );
                 (!keeps_a_real_name).then(|| says(Code::DanglingReference, reference, "still says").advise(cure))
             }
             (Target::Found(id), _) if let Some(newer) = self.resolver.successor(Lookup::of(reference), &store[*id]) => {
