@@ -244,11 +244,14 @@ impl<'a> Judge<'a> {
         };
         let missing = finding::label(reference.kind(), reference.reach.stated(), name);
         let hint = candidate.map(|object| format!(" Did you mean {}?", object.name)).unwrap_or_default();
-        Some(
-            says(Code::DanglingReference, reference, "says")
-                .advise(format!("There is no {missing}.{hint}"))
-                .advise("If it is made elsewhere, list it under `external`."),
-        )
+        let mut finding =
+            says(Code::DanglingReference, reference, "says").advise(format!("There is no {missing}.{hint}"));
+        if candidate.is_some_and(Object::looks_hashed) && similar.extended(scope, name).is_some() {
+            finding = finding.advise(
+                "If kustomize added a prefix or suffix, link the build with `secretlink -k`, or export the field for kustomize with `secretlink fieldspecs`.",
+            );
+        }
+        Some(finding.advise("If it is made elsewhere, list it under `external`."))
     }
 }
 

@@ -89,6 +89,18 @@ fn a_normal_run_reports_only_what_touches_its_objects() {
 }
 
 #[test]
+fn a_name_that_has_missed_a_prefix_is_told_how_to_follow() {
+    let advises_linking = |reference, object| {
+        let run = check(&[deployment("web", reference), secret(object)]);
+        assert_eq!(run.codes()[0], "dangling-reference");
+        run.err.contains("link the build with `secretlink -k`")
+    };
+    let prefixed = format!("prod-{SECRET}");
+    assert!(advises_linking("login", &prefixed));
+    assert!(!advises_linking("prod-logni", &prefixed) && !advises_linking("login", "prod-login"));
+}
+
+#[test]
 fn the_nearest_name_is_found_among_many() {
     let mut items: Vec<Value> = (0..200).map(|number| secret(&format!("team-{number}-database"))).collect();
     items.push(deployment("web", "team-77-databse"));
