@@ -80,8 +80,8 @@ impl<'t> ConfigFile<'t> {
             .collect();
         if let Some(field) = unread.iter().find(|key| is_among(key, &RENAMING_FIELDS)) {
             return Err(self
-                .refuse(field, "kustomize would give the generated objects other names than secretlink can")
-                .advise("List secretlink under transformers: of this kustomization instead."));
+                .refuse(field, "the Kustomization may rename or move its generated objects")
+                .advise("secretlink alone would name them differently. Build it with -k, or list secretlink under its transformers:."));
         }
         // A slip in a field that we do read would drop a generator in silence.
         for key in &unread {

@@ -192,6 +192,18 @@ fn paths_stay_inside_the_configurations_directory() {
 }
 
 #[test]
+fn a_kustomization_that_renames_is_no_configuration() {
+    let scratch = Scratch::new();
+    let run = |fields: Value| {
+        scratch.yaml("kustomization.yaml", &[with(generating_login(), fields)]).run(&[BINARY, "kustomization.yaml"])
+    };
+    assert_eq!(run(json!({"namePrefix": ""})).items(), [secret(SECRET)]);
+    let refused = run(json!({"namePrefix": "prod-"}));
+    assert_eq!((refused.code, refused.codes(), &*refused.out), (1, vec!["invalid-config"], ""));
+    assert!(refused.err.contains("at namePrefix") && refused.err.contains("with -k"), "{}", refused.err);
+}
+
+#[test]
 fn referrers_beside_their_own_object_have_no_say_in_the_namespace() {
     let theirs = annotated(resource("Secret", "b/login", json!({"stringData": {"A": "2"}})), NEEDS_HASH, "true");
     let first =
