@@ -63,7 +63,8 @@ pub(crate) fn kustomize(rows: &[Row<'_>], table: &Table) -> (String, Vec<Finding
 
 /// The paths in kustomize's notation, or why there are none.
 fn paths(row: &Row<'_>, table: &Table) -> Result<Vec<String>, &'static str> {
-    const WILDCARD: &str = "these have wildcards and are left out; with -f they are spelled out for your manifests:";
+    const WILDCARD: &str =
+        "these have wildcards and are left out; with -f or -k they are spelled out for your manifests:";
     if row.group.contains('*') || row.kind.contains('*') {
         return Err(WILDCARD);
     }
@@ -76,7 +77,9 @@ fn paths(row: &Row<'_>, table: &Table) -> Result<Vec<String>, &'static str> {
             return Err("these hold names inside a longer string and are left out:");
         }
         None if row.rule.is_conditional() => {
-            return Err("these depend on other fields and are left out; with -f they are exported where that is safe:");
+            return Err(
+                "these depend on other fields and are left out; with -f or -k they are exported where that is safe:",
+            );
         }
         _ => {}
     }
