@@ -62,7 +62,10 @@ pub(crate) fn gather<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T, 
 
 /// Maps many small items.
 pub(crate) fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
-    gather(items, |item, results| results.push(work(item)))
+    match if items.len() > BATCH { POOL.as_ref() } else { None } {
+        Some(pool) => pool.install(|| items.par_iter().with_min_len(BATCH / 2).map(&work).collect()),
+        None => items.iter().map(work).collect(),
+    }
 }
 
 #[cfg(test)]
