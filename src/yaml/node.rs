@@ -166,7 +166,7 @@ impl<'t> Node<'t> {
         nodes.keys(self.id).filter(|key| nodes.at(*key).names_entry()).map(|key| (key, key + 1))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn key_text(self, key: u32) -> &'t str {
         self.tree.nodes.scalar(&self.tree.text, key).unwrap_or_default()
     }
@@ -245,8 +245,22 @@ impl<'t> Node<'t> {
     }
 
     /// The keys and values of a map; nothing for other nodes.
+    #[inline]
     pub fn entries(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
-        self.own_entries().chain(if self.merges() { self.merged_entries() } else { Vec::new() })
+        let mut keys = self.tree.nodes.keys(self.id);
+        let mut merged = if self.merges() { self.merged_entries() } else { Vec::new() }.into_iter();
+        // A chain of iterators would say the same, but this is the innermost loop of every walk.
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                for key in &mut keys {
+                    if self.tree.nodes.at(key).names_entry() {
+                        return Some((self.key_text(key), self.child(key + 1)));
+                    }
+                }
+                merged.next()
+            },
+        )
     }
 
     /// A map's value for a key.

@@ -72,7 +72,7 @@ impl Nodes {
         if raw.kind == Kind::Alias { id - raw.link } else { id }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn scalar<'a>(&'a self, text: &'a str, id: u32) -> Option<&'a str> {
         let raw = self.at(id);
         match (raw.kind, raw.link, raw.style) {
