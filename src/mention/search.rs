@@ -80,7 +80,11 @@ impl<'a> Search<'a, '_> {
         let is_secret = Kind::of(resource) == Some(Kind::Secret);
         for (key, value) in resource.node.entries().filter(|_| !resource.is_local()) {
             let is_opaque = matches!(key, "sops" | "binaryData") || (is_secret && matches!(key, "data" | "stringData"));
-            if !is_opaque && !part.overwritten.has_field(resource, value) {
+            // Few fields hold an open word, and only those are worth a walk that keeps track of the keys.
+            if !is_opaque
+                && !part.overwritten.has_field(resource, value)
+                && value.any_scalar(self.shortest, &mut |node, text| self.open_words(node, text).next().is_some())
+            {
                 self.entry(key, value, resource.node);
             }
         }
@@ -102,14 +106,18 @@ impl<'a> Search<'a, '_> {
                 previous = item.spelling();
             }
         } else if let Some(text) = node.spelling().filter(|text| text.len() >= self.shortest) {
-            let is_open = |search: &mut Self, (start, word): (usize, &str)| {
-                search.sought.contains(word) && !search.is_explained(node, start)
-            };
-            if names::words(text).any(|word| is_open(self, word)) {
-                let words = names::words(text).filter(|word| is_open(self, *word)).collect();
+            let words: Vec<_> = self.open_words(node, text).collect();
+            if !words.is_empty() {
                 self.record(node, holder, previous, words);
             }
         }
+    }
+
+    /// The sought names in a text that no link explains, each with its offset.
+    fn open_words(&mut self, node: Node<'a>, text: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
+        names::words(text).filter(move |(start, word)| {
+            word.len() >= self.shortest && self.sought.contains(word) && !self.is_explained(node, *start)
+        })
     }
 
     fn is_explained(&mut self, node: Node<'a>, start: usize) -> bool {

@@ -263,6 +263,17 @@ impl<'t> Node<'t> {
         )
     }
 
+    /// Whether any scalar within, of at least this length, passes a test. It reads the nodes in the order of the text,
+    /// which is far quicker than a walk, and so also meets keys and entries that do not count.
+    pub(crate) fn any_scalar(self, shortest: usize, test: &mut impl FnMut(Node<'t>, &'t str) -> bool) -> bool {
+        (self.id..self.id + self.raw().size()).any(|id| match self.tree.nodes.at(id) {
+            raw @ Raw { kind: Kind::Scalar, link: 0, .. } if raw.span().len() < shortest => false,
+            Raw { kind: Kind::Scalar, .. } => test(Self { id, ..self }, self.key_text(id)),
+            Raw { kind: Kind::Alias, .. } => self.child(id).any_scalar(shortest, test),
+            _ => false,
+        })
+    }
+
     /// A map's value for a key.
     pub fn get(self, key: &str) -> Option<Node<'t>> {
         match self.own_value(key) {
