@@ -12,15 +12,16 @@ impl<'e, 't> Splicer<'e, 't> {
         let (text, layout) = (self.text, self.layout);
         let indent = layout.column(span(node).start);
         let end_of = |entry: &Entry<'_, '_>| layout.entry_end(entry.span.end, indent);
+        // A list of thousands that only grows need not be read.
+        if changes.replaced.is_empty() {
+            return self.append(node, changes, indent, layout.entry_end(span(node).end, indent));
+        }
         let entries = self.entries(node, changes);
         let Some(last) = entries.iter().rfind(|entry| !matches!(entry.fate, Fate::Removed)) else {
             let end = entries.last().map_or(span(node).end, end_of);
             return self.refill(node, changes, indent, end);
         };
-        let tail = end_of(last);
-        for added in self.added_lines(changes, indent) {
-            self.write_lines(tail..tail, node, added);
-        }
+        self.append(node, changes, indent, end_of(last));
         let mut after_block_scalar = false;
         for entry in &entries {
             match entry.fate {
@@ -42,6 +43,12 @@ impl<'e, 't> Splicer<'e, 't> {
         }
     }
 
+    fn append(&mut self, node: Node<'t>, changes: &Changes, indent: usize, tail: usize) {
+        for added in self.added_lines(changes, indent) {
+            self.write_lines(tail..tail, node, added);
+        }
+    }
+
     /// The scalar may also be a key under `?` that has no value.
     fn ends_in_block_scalar(&self, entry: &Entry<'_, '_>) -> bool {
         let last_two = entry.ids.clone().rev().take(2).map(|id| self.tree.nodes.at(id));
@@ -60,12 +67,12 @@ impl<'e, 't> Splicer<'e, 't> {
             }
             writer.out
         });
-        for batch in changes.rendered.chunks(BATCH) {
+        lines.extend(parallel::consume(changes.rendered.chunks(BATCH).collect(), |batch| {
             let mut writer = self.writer();
             batch.iter().for_each(|item| item.write_item(&mut writer, indent));
             writer.out.shrink_to_fit();
-            lines.push(writer.out);
-        }
+            writer.out
+        }));
         lines
     }
 

@@ -2,7 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::{Splicer, span};
+use super::{Splice, Splicer, span};
+use crate::parallel;
 use crate::yaml::emit::is_printable;
 use crate::yaml::node::Node;
 use crate::yaml::raw::{Style, Tag};
@@ -10,16 +11,16 @@ use crate::yaml::scalar::Scalar;
 
 impl<'t> Splicer<'_, 't> {
     pub(super) fn scalars(&mut self) {
-        for (_, (node, text)) in self.edits.scalars.range(self.tree.keys()) {
-            if !self.is_written(*node) {
-                continue;
-            }
-            // A tag such as `!!int` does not fit a string.
-            if let Some(tag) = self.tree.nodes.tag_span(node.id).filter(|_| node.raw().tag == Tag::Typed) {
+        let edited = self.edits.scalars.range(self.tree.keys()).map(|(_, edit)| edit);
+        let written: Vec<_> = edited.filter(|(node, _)| self.is_written(*node)).collect();
+        // A tag such as `!!int` does not fit a string.
+        for (node, _) in written.iter().filter(|(node, _)| node.raw().tag == Tag::Typed) {
+            if let Some(tag) = self.tree.nodes.tag_span(node.id) {
                 self.replace(tag, node.id, "!!str".to_owned());
             }
-            self.scalar(*node, text);
         }
+        let splices = parallel::map(&written, |(node, text)| self.scalar(*node, text));
+        self.splices.extend(splices);
     }
 
     /// The line break after a block scalar is part of its value. So the scalar is quoted where an edit puts a break
@@ -42,7 +43,7 @@ impl<'t> Splicer<'_, 't> {
         for id in endangered.into_iter().filter(|id| nodes.at(*id).is_block_scalar()) {
             let node = Node::home(self.tree, id);
             if self.is_written(node) && !self.edits.scalars.contains_key(&node.key()) {
-                self.scalar(node, node.spelling().unwrap_or_default());
+                self.splices.push(self.scalar(node, node.spelling().unwrap_or_default()));
             }
         }
     }
@@ -66,7 +67,7 @@ impl<'t> Splicer<'_, 't> {
         node.raw().is_block_scalar() && span(node).end == self.text.len()
     }
 
-    fn scalar(&mut self, node: Node<'t>, text: &str) {
+    fn scalar(&self, node: Node<'t>, text: &str) -> Splice {
         let mut writer = self.writer();
         writer.out.reserve_exact(text.len());
         match node.raw().style {
@@ -88,7 +89,7 @@ impl<'t> Splicer<'_, 't> {
         if self.needs_space_before(node, &writer.out) {
             writer.out.insert(0, ' ');
         }
-        self.replace(span(node), node.id, writer.out);
+        Splice { range: span(node), node: node.id, text: writer.out }
     }
 
     /// A block scalar with its changed lines swapped, if the new text has the same shape.
