@@ -1,6 +1,6 @@
 //! Paths as an automaton, so that one walk serves every rule.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
@@ -19,8 +19,10 @@ pub(crate) enum Mark {
 
 #[derive(Default)]
 struct State {
-    /// The next states, by key.
-    edges: Globs<usize>,
+    /// The next states, each with the step that leads there.
+    next: Vec<(Segment, usize)>,
+    /// The same by key. It is made when a walk first gets here, since an input reaches few of the states.
+    edges: OnceLock<Box<Globs<usize>>>,
     /// The state after a `**`, which is active whenever this one is.
     any_depth: Option<usize>,
     /// It follows a `**`, so it stays active at every depth.
@@ -28,6 +30,18 @@ struct State {
     /// Other matchers that start here.
     continuations: Vec<Arc<Matcher>>,
     marks: Vec<Mark>,
+}
+
+impl State {
+    fn edges(&self) -> &Globs<usize> {
+        self.edges.get_or_init(|| {
+            let mut edges = Box::<Globs<usize>>::default();
+            for (segment, next) in &self.next {
+                segment.alternatives().iter().for_each(|parts| edges.insert(parts.iter().map(String::as_str), *next));
+            }
+            edges
+        })
+    }
 }
 
 pub(crate) struct Matcher {
@@ -76,11 +90,7 @@ impl Builder {
             if next == new {
                 match segment {
                     Segment::AnyDepth => self.states[at].any_depth = Some(new),
-                    Segment::Keys(alternatives) => {
-                        for parts in alternatives.iter() {
-                            self.states[at].edges.insert(parts.iter().map(String::as_str), new);
-                        }
-                    }
+                    Segment::Keys(_) => self.states[at].next.push((segment.clone(), new)),
                 }
                 self.states.push(State { repeats: *segment == Segment::AnyDepth, ..State::default() });
             }
@@ -137,7 +147,7 @@ impl<'m> States<'m> {
             }
             // Two alternatives of one step can fit the same key.
             let first = self.stack.len();
-            active.state.edges.for_each_match(key, |next| {
+            active.state.edges().for_each_match(key, |next| {
                 let next = Active { state: &active.matcher.states[next], ..active };
                 if !self.has(first, next) {
                     self.activate(next);

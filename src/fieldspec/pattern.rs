@@ -48,9 +48,12 @@ pub(super) enum Segment {
 }
 
 impl Segment {
+    pub(super) fn alternatives(&self) -> &[Vec<String>] {
+        if let Self::Keys(alternatives) = self { alternatives } else { &[] }
+    }
+
     pub(super) fn matches(&self, key: &str) -> bool {
-        let fitting = |parts: &Vec<String>| fits(parts.iter().map(String::as_str), key);
-        matches!(self, Self::Keys(alternatives) if alternatives.iter().any(fitting))
+        self.alternatives().iter().any(|parts| fits(parts.iter().map(String::as_str), key))
     }
 }
 
