@@ -117,6 +117,7 @@ impl<'t> Content<'t> {
         entries.reverse();
         entries.sort_by(|one, other| one.key.cmp(&other.key));
         entries.dedup_by(|earlier, later| earlier.key == later.key);
+        entries.shrink_to_fit();
         Self { kind, secret_type, entries, omits_empty_data: kind == Kind::ConfigMap, wraps: true }
     }
 

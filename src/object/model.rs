@@ -177,6 +177,8 @@ impl<'a> Object<'a> {
         let present = std::mem::replace(&mut self.name, name.into());
         for former in [stem, present] {
             if former != self.name && !self.was_called(&former, Relation::Replaced) {
+                // One is the rule, and a vector would make room for four.
+                self.former_names.reserve_exact(1);
                 self.former_names.push((former, Relation::Replaced));
             }
         }
