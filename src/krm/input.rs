@@ -30,25 +30,14 @@ impl<'t> Input<'t> {
                 } else if !root.is_empty() {
                     // Like kustomize, this passes over `{}` and `[]`.
                     roots.push(root);
-                    flatten(root, &mut |node| nodes.push((source, node)));
+                    nodes.extend(contents(root).map(|node| (source, node)));
                 }
             }
         }
-        let resources = parallel::map(&nodes, |(source, node)| Resource::new(*node, source));
-        if let Some((source, node)) = resources.iter().position(Option::is_none).map(|index| nodes[index]) {
-            let cure = if source.is_kustomization() {
-                USE_K
-            } else {
-                "Each document or item must be a map with apiVersion and kind."
-            };
-            return Err(
-                Finding::new(Code::InvalidInput, source.place(node), "this is no Kubernetes resource").advise(cure)
-            );
-        }
+        let resources = parallel::gather(&nodes, |(source, node), resources| read(*node, source, resources));
+        let resources = resources.into_iter().collect::<Result<_, _>>().map_err(no_resource)?;
         let wrapper = roots.first().copied().filter(|root| roots.len() == 1 && is_wrapper(*root));
-        #[expect(clippy::filter_map_identity, reason = "unlike flatten, it reuses the vector")]
-        let input =
-            Self { sources, resources: resources.into_iter().filter_map(|found| found).collect(), wrapper, skipped };
+        let input = Self { sources, resources, wrapper, skipped };
         duplicates::refuse(sources, &input.resources, input.function_config())?;
         Ok(input)
     }
@@ -81,11 +70,12 @@ impl<'t> Input<'t> {
 }
 
 fn is_wrapper(node: Node<'_>) -> bool {
-    match (node.text_at("kind"), node.get("items")) {
-        (Some("List" | "ResourceList"), items) => items.is_none_or(|items| items.is_list() || items.is_null()),
+    match node.text_at("kind") {
+        Some("List" | "ResourceList") => node.get("items").is_none_or(|items| items.is_list() || items.is_null()),
         // A custom resource such as an AllowList may have items of its own, but then it has a name too.
-        (Some(kind), Some(items)) if kind.ends_with("List") => {
-            items.is_list() && node.get("metadata").and_then(|metadata| metadata.text_at("name")).is_none()
+        Some(kind) if kind.ends_with("List") => {
+            node.get("items").is_some_and(Node::is_list)
+                && node.get("metadata").and_then(|metadata| metadata.text_at("name")).is_none()
         }
         _ => false,
     }
@@ -95,13 +85,23 @@ fn is_manifest(root: Node<'_>, source: &Source) -> bool {
     is_wrapper(root) || Resource::new(root, source).is_some_and(|resource| !BUILD_GROUPS.contains(&resource.group()))
 }
 
-fn flatten<'t>(node: Node<'t>, found: &mut impl FnMut(Node<'t>)) {
-    if !node.text_at("kind").is_some_and(|kind| kind.ends_with("List")) || !is_wrapper(node) {
-        return found(node);
+/// The items of a wrapper, or else the node itself.
+fn contents(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let items = is_wrapper(node).then(|| node.get("items").into_iter().flat_map(Node::items));
+    let itself = items.is_none().then_some(node);
+    items.into_iter().flatten().filter(|item| !item.is_empty()).chain(itself)
+}
+
+/// Adds the resource at a node, or those of a wrapper that stands inside another.
+fn read<'t>(node: Node<'t>, source: &'t Source, resources: &mut Vec<Result<Resource<'t>, (&'t Source, Node<'t>)>>) {
+    match is_wrapper(node) {
+        true => contents(node).for_each(|item| read(item, source, resources)),
+        false => resources.push(Resource::new(node, source).ok_or((source, node))),
     }
-    node.get("items")
-        .into_iter()
-        .flat_map(Node::items)
-        .filter(|item| !item.is_empty())
-        .for_each(|item| flatten(item, found));
+}
+
+fn no_resource((source, node): (&Source, Node<'_>)) -> Finding {
+    let cure =
+        if source.is_kustomization() { USE_K } else { "Each document or item must be a map with apiVersion and kind." };
+    Finding::new(Code::InvalidInput, source.place(node), "this is no Kubernetes resource").advise(cure)
 }
