@@ -69,6 +69,7 @@ impl<'a> Plan<'a> {
     /// Changes the objects, and returns those whose manifests must be written.
     pub(crate) fn apply(self, store: &mut Store<'a>, setup: &Setup<'_>) -> Vec<(ObjectId, Manifest<'a>)> {
         let changes_names = !(self.drafts.is_empty() && self.orphans.is_empty() && self.changes.is_empty());
+        store.reserve(self.drafts.len());
         let mut manifests: Vec<_> = self.drafts.into_iter().map(|draft| apply_draft(draft, store)).collect();
         self.orphans.into_iter().for_each(|id| store[id].removed = true);
         for (id, change) in self.changes {

@@ -1,6 +1,5 @@
 //! Reads the files that the command line names.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use super::request::{Options, is_stdin};
@@ -23,8 +22,7 @@ fn name(path: &Path) -> Option<String> {
 
 /// `room` is what earlier files have left of the limit.
 fn bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
-    let bytes =
-        if is_stdin(path) { files::read_limited(io::stdin().lock(), 0, room) } else { files::read_file(path, room) };
+    let bytes = if is_stdin(path) { files::read_stdin(room) } else { files::read_file(path, room) };
     bytes.map_err(|problem| match problem {
         Unreadable::TooLarge(_) => Source::unreadable(name(path).as_deref(), &Unreadable::TooLarge(MAX_INPUT)),
         problem => Source::unreadable(name(path).as_deref(), &problem),

@@ -66,6 +66,12 @@ pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Unreadable
     read_limited(file, size, limit)
 }
 
+pub(crate) fn read_stdin(limit: usize) -> Result<Vec<u8>, Unreadable> {
+    // A redirected file tells its size, which saves copying a buffer that grows.
+    let size = fs::metadata("/dev/stdin").map_or(0, |metadata| metadata.len());
+    read_limited(io::stdin().lock(), size.min(limit as u64) as usize, limit)
+}
+
 /// Turns UTF-16 with a byte order mark into UTF-8, and leaves all else as it is.
 pub(crate) fn without_utf16(bytes: Vec<u8>) -> Result<Vec<u8>, Unreadable> {
     let Some((encoding, mark)) = Encoding::for_bom(&bytes).filter(|(encoding, _)| *encoding != UTF_8) else {

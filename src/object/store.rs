@@ -46,6 +46,10 @@ impl<'a> Store<'a> {
         self.objects.iter().filter(|object| object.removed)
     }
 
+    pub(crate) fn reserve(&mut self, objects: usize) {
+        self.objects.reserve_exact(objects);
+    }
+
     /// Lookups find the object after the next `reindex`.
     pub(crate) fn add(&mut self, object: Object<'a>) -> ObjectId {
         self.objects.push(object);
