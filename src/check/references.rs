@@ -17,7 +17,7 @@ use crate::krm::{annotation, names};
 use crate::object::{Object, ObjectId, Store};
 use crate::reference::Reference;
 use crate::resolve::{Link, Lookup, Resolver, Target};
-use crate::yaml::Edits;
+use crate::yaml::{Edits, Node};
 use crate::{rewrite, suggest};
 
 /// A slip in a key is looked for among this many.
@@ -142,6 +142,12 @@ impl<'a> Judge<'a> {
         let object = &self.subject.objects[id];
         let wanted =
             reference.siblings().find(reference.rule.spec.key_field.as_deref().filter(|_| !reference.optional)?);
+        let is_given = |node: &Node<'_>| {
+            object.content.as_ref().zip(node.text()).is_some_and(|(content, key)| content.get(key).is_some())
+        };
+        if wanted.iter().all(is_given) {
+            return None;
+        }
         let keys = self.keys.entry(id).or_insert_with(|| keys::keys_of(object)).as_ref()?;
         let lacking = |key: &&str| names::is_key(key) && !keys.contains(key);
         let (node, key) = wanted.into_iter().find_map(|node| Some((node, node.text().filter(lacking)?)))?;
