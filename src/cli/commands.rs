@@ -25,6 +25,8 @@ pub(super) fn run<'s>(input: &Input<'s>, settings: &Settings<'_>, strict: bool) 
         let (analysis, failed) = filter(input, &setup, &catalog, strict);
         // The process is about to end, which frees many small values faster than dropping them does.
         let mut analysis = ManuallyDrop::new(analysis);
+        // The links are one large value, whose room the output can use.
+        analysis.links = Vec::new();
         let (findings, output) = (std::mem::take(&mut analysis.findings), &mut analysis.output);
         let mut outcome =
             respond(input, shows_results, (!failed).then_some(output), findings, Status::failure_if(failed));
