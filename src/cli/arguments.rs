@@ -24,7 +24,7 @@ difference under diff; 2 wrong usage or unreadable input.";
 ///
 /// Without a command it is a KRM function and a filter: it reads a ResourceList, a List or a stream of documents, and
 /// writes the same form back.
-#[derive(Parser)]
+#[derive(Parser, Default)]
 #[command(name = "secretlink", version, after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// The configuration, as with --config
@@ -41,7 +41,7 @@ pub(super) struct Arguments {
     pub(super) command: Option<Command>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct Shared {
     /// A SecretLink, Kustomization or ConfigMap to use in place of the functionConfig
     #[arg(short, long, global = true, value_name = "CONFIG")]
@@ -141,8 +141,9 @@ pub(super) enum Command {
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum Restrictor {
+    #[default]
     #[value(name = "LoadRestrictionsRootOnly")]
     RootOnly,
     #[value(name = "LoadRestrictionsNone")]
