@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Fewer small items than this are not worth a thread.
-const BATCH: usize = 128;
+/// Up to this many small items, starting and waking a thread costs more than it saves.
+const FEW: usize = 1024;
+const BATCH: usize = 256;
 const MAX_THREADS: usize = 8;
 
 /// `None` on one core, or if a thread cannot start, as under a memory cap. The caller then does the work itself.
@@ -14,6 +15,10 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let threads = std::thread::available_parallelism().ok().filter(|cores| cores.get() > 1)?.get().min(MAX_THREADS);
     ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build().ok()
 });
+
+fn pool_for(small_items: usize) -> Option<&'static ThreadPool> {
+    if small_items > FEW { POOL.as_ref() } else { None }
+}
 
 /// Maps a few large jobs, which the work takes over. Each free thread takes the next one.
 pub(crate) fn consume<T: Send, R: Send>(jobs: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
@@ -37,7 +42,7 @@ pub(crate) fn both<A: Send, B: Send>(
     one: impl FnOnce() -> A + Send,
     other: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    match if items > BATCH { POOL.as_ref() } else { None } {
+    match pool_for(items) {
         Some(pool) => pool.join(one, other),
         None => (one(), other()),
     }
@@ -48,22 +53,34 @@ pub(crate) fn jobs<'a, T: Sync, R: Send>(jobs: &'a [T], work: impl Fn(&'a T) -> 
     consume(jobs.iter().collect(), work)
 }
 
-/// Visits many small items in batches. Each item may push any number of results.
+/// Maps runs of small items. Few items make a single run.
+pub(crate) fn batches<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a [T]) -> R + Sync) -> Vec<R> {
+    consume(items.chunks(if items.len() > FEW { BATCH } else { FEW }).collect(), work)
+}
+
+/// Joins the results of `batches`.
+pub(crate) fn concat<R>(parts: Vec<Vec<R>>) -> Vec<R> {
+    let total: usize = parts.iter().map(Vec::len).sum();
+    let mut parts = parts.into_iter();
+    let mut all = parts.next().unwrap_or_default();
+    all.reserve_exact(total - all.len());
+    parts.for_each(|part| all.extend(part));
+    all
+}
+
+/// Visits many small items. Each may push any number of results.
 pub(crate) fn gather<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T, &mut Vec<R>) + Sync) -> Vec<R> {
-    let parts = consume(items.chunks(BATCH).collect(), |batch| {
+    concat(batches(items, |batch| {
         let mut results = Vec::new();
         batch.iter().for_each(|item| work(item, &mut results));
         results
-    });
-    let mut all = Vec::with_capacity(parts.iter().map(Vec::len).sum());
-    parts.into_iter().for_each(|part| all.extend(part));
-    all
+    }))
 }
 
 /// Maps many small items.
 pub(crate) fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
-    match if items.len() > BATCH { POOL.as_ref() } else { None } {
-        Some(pool) => pool.install(|| items.par_iter().with_min_len(BATCH / 2).map(&work).collect()),
+    match pool_for(items.len()) {
+        Some(pool) => pool.install(|| items.par_iter().with_min_len(BATCH).map(&work).collect()),
         None => items.iter().map(work).collect(),
     }
 }
@@ -74,5 +91,9 @@ mod tests {
     fn results_keep_their_order() {
         let numbers: Vec<usize> = (0..10_000).collect();
         assert_eq!(super::map(&numbers, |n| n * 2), (0..20_000).step_by(2).collect::<Vec<_>>());
+        for count in [0, 3, 10_000] {
+            let doubled = super::gather(&numbers[..count], |n, results| results.extend([n * 2, n * 2 + 1]));
+            assert_eq!(doubled, (0..2 * count).collect::<Vec<_>>());
+        }
     }
 }

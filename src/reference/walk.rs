@@ -14,19 +14,13 @@ use crate::krm::Resource;
 use crate::parallel;
 use crate::yaml::{Node, NodeKey};
 
-/// This many resources share one walk's stacks, and are worth a thread.
-const BATCH: usize = 256;
-
 /// All references, in the order of the input.
 pub(crate) fn find_references<'a>(resources: &'a [Resource<'a>], catalog: &'a Catalog<'a>) -> Vec<Reference<'a>> {
-    let batches = parallel::consume(resources.chunks(BATCH).collect(), |batch| {
+    parallel::concat(parallel::batches(resources, |batch| {
         let mut walk = Walk::default();
         batch.iter().for_each(|resource| walk.resource(resource, catalog));
         walk.found
-    });
-    let mut references = Vec::with_capacity(batches.iter().map(Vec::len).sum());
-    batches.into_iter().for_each(|batch| references.extend(batch));
-    references
+    }))
 }
 
 /// Where a reference in each of these fields would look. The fields that a rule says to ignore are left out.

@@ -57,17 +57,15 @@ impl<'e, 't> Splicer<'e, 't> {
 
     /// Each on a new line, in batches.
     fn added_lines(&self, changes: &Changes, indent: usize) -> Vec<String> {
-        const BATCH: usize = 128;
-        let values: Vec<_> = changes.added.chunks(BATCH).collect();
-        let mut lines = parallel::jobs(&values, |batch| {
+        let mut lines = parallel::batches(&changes.added, |batch| {
             let mut writer = self.writer();
-            for (key, value) in *batch {
+            for (key, value) in batch {
                 writer.new_line(indent);
                 writer.block_entry(key.as_deref(), value, indent);
             }
             writer.out
         });
-        lines.extend(parallel::consume(changes.rendered.chunks(BATCH).collect(), |batch| {
+        lines.extend(parallel::batches(&changes.rendered, |batch| {
             let mut writer = self.writer();
             batch.iter().for_each(|item| item.write_item(&mut writer, indent));
             writer.out.shrink_to_fit();
