@@ -127,6 +127,7 @@ impl<'a> Store<'a> {
     ) -> impl Iterator<Item = ObjectId> {
         use Relation::{Final, FormerIdentity, History, MarkedStem, Stem};
         let relations = [Final, History, Stem, MarkedStem, FormerIdentity].into_iter();
+        let relations = self.knows(name).then_some(relations).into_iter().flatten();
         let ids = relations.flat_map(move |relation| self.find(kind, name, relation, namespace)).map(|alias| alias.id);
         ids.filter(|id| self[*id].manifest().is_some())
     }
