@@ -20,6 +20,9 @@ pub(crate) fn glob(pattern: &str, text: &str) -> bool {
             ([wanted, rest @ ..], [found, text_rest @ ..]) if wanted == found => (pattern, text) = (rest, text_rest),
             _ => {
                 let Some((after_star, [_, untaken @ ..])) = latest_star else { return false };
+                // The star takes all that cannot start the rest of the pattern.
+                let taken = untaken.iter().take_while(|byte| after_star.first() != Some(byte)).count();
+                let untaken = &untaken[taken..];
                 (pattern, text, latest_star) = (after_star, untaken, Some((after_star, untaken)));
             }
         }
