@@ -56,7 +56,7 @@ pub(crate) struct Entry {
     /// Not yet stable: a named shape to apply, in place of `kind`.
     pub(super) shape: Option<String>,
     /// Where the references are.
-    pub(super) field_specs: Vec<FieldSpec>,
+    pub(super) field_specs: Box<[FieldSpec]>,
 }
 
 /// One place where a referrer holds a name.
