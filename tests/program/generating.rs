@@ -184,6 +184,10 @@ fn paths_stay_inside_the_configurations_directory() {
     for (path, code) in [("inside", 0), ("../app/inside", 0), ("../outside", 1), ("link", 1)] {
         scratch.yaml("app/fn.yaml", &[config(generating(&[json!({"name": "login", "files": [format!("A={path}")]})]))]);
         assert_eq!(scratch.run(&[BINARY, "app/fn.yaml"]).code, code, "{path}");
+        // A host passes no arguments.
+        let list = resource_list(&[], generating(&[json!({"name": "login", "files": [format!("A={path}")]})]));
+        let hosted = finish(command(&[BINARY]).current_dir(scratch.path().join("app")).write_stdin(list));
+        assert_eq!(hosted.code, code, "{path}");
         assert_eq!(
             scratch.run(&[BINARY, "app/fn.yaml", "--load-restrictor", "LoadRestrictionsNone"]).items(),
             [secret(SECRET)]

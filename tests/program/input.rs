@@ -50,6 +50,20 @@ fn a_repeated_key_is_a_warning_of_check_and_an_error_in_a_configuration() {
 }
 
 #[test]
+fn a_list_inside_a_list_is_read_and_a_stray_item_is_placed() {
+    let list = |items: serde_json::Value| json!({"apiVersion": "v1", "kind": "List", "items": items});
+    let nested = |secret| list(json!([{}, list(json!([deployment("web", secret)])), list(json!([]))]));
+    let output = load(&generate_into(dump(&[nested("login")])).ok().out);
+    assert_eq!(output[0]["items"][1], nested(SECRET)["items"][1]);
+    let stray = secretlink(&[], "kind: List\nitems:\n- kind: List\n  items:\n  - a: b\n");
+    assert!(
+        stray.code == 2 && stray.err.contains("no Kubernetes resource") && stray.err.contains(":5"),
+        "{}",
+        stray.err
+    );
+}
+
+#[test]
 fn additions_take_the_inputs_line_ends() {
     let input = dump(&[deployment("web", "login")]);
     assert_eq!(
