@@ -196,6 +196,17 @@ fn paths_stay_inside_the_configurations_directory() {
 }
 
 #[test]
+fn a_run_that_is_spread_over_threads_keeps_every_object_and_its_order() {
+    let stems: Vec<String> = (0..1500).map(|number| format!("login-{number}")).collect();
+    let hashed = |stem: &String| SECRET.replace("login", stem);
+    let items: Vec<Value> = stems.iter().map(|stem| deployment(stem, stem)).collect();
+    let generators: Vec<Value> = stems.iter().map(|stem| login(json!({"name": stem}))).collect();
+    let linked = stems.iter().map(|stem| deployment(stem, &hashed(stem)));
+    let expected: Vec<Value> = linked.chain(stems.iter().map(|stem| secret(&hashed(stem)))).collect();
+    assert!(render(&items, generating(&generators)).items() == expected);
+}
+
+#[test]
 fn a_kustomization_that_renames_is_no_configuration() {
     let scratch = Scratch::new();
     let run = |fields: Value| {
