@@ -189,3 +189,13 @@ fn a_block_scalar_keeps_its_value_when_what_follows_goes() {
 fn a_block_scalar_at_the_very_end_gains_no_line_break() {
     assert_eq!(edited("a: |\n  x", |root, edits| edits.set(root, "b", Value::Bare("1".into()))), "a: \"x\"\nb: 1\n");
 }
+
+#[test]
+fn a_unicode_break_behind_a_removed_entry_joins_no_added_block_scalar() {
+    let tree = Tree::parse("l:\n  a: |-\n    x\n  b: y\u{85}\u{2028}".to_owned()).unwrap();
+    let (root, mut edits) = (tree.documents().next().unwrap(), Edits::default());
+    edits.remove(root.get("l").unwrap(), "b");
+    edits.set(root, "new", "p\nq\n".into());
+    let output = Tree::parse(edits.apply(&tree)).unwrap();
+    assert_eq!(output.documents().next().unwrap().get("new").unwrap().text(), Some("p\nq\n"));
+}

@@ -170,10 +170,7 @@ impl<'e, 't> Splicer<'e, 't> {
         while let Some(splice) = splices.next() {
             out.push(&text[at..splice.range.start.max(at)]);
             out.push(splice.text);
-            if at > splice.range.end {
-                continue;
-            }
-            at = splice.range.end;
+            at = at.max(splice.range.end);
             // What was a comment right after a quote or bracket would become part of a plain scalar.
             let is_tight = self.layout.byte(at) == b'#' && text[..at].ends_with(|last: char| last.is_ascii_graphic());
             if is_tight && out.ends_in_word() {
