@@ -21,9 +21,10 @@ pub(super) fn run<'s>(input: &Input<'s>, settings: &Settings<'_>, strict: bool) 
     let host = settings.host(input);
     let shows_results = host.shows_results();
     let outcome = settings.setup(input, host).and_then(|setup| {
-        let (catalog, check_only) = (setup.catalog(&[input])?, setup.config.check_only);
-        let (analysis, failed) = filter(input, &setup, &catalog, strict);
         // The process is about to end, which frees many small values faster than dropping them does.
+        let setup = ManuallyDrop::new(setup);
+        let (catalog, check_only) = (ManuallyDrop::new(setup.catalog(&[input])?), setup.config.check_only);
+        let (analysis, failed) = filter(input, &setup, &catalog, strict);
         let mut analysis = ManuallyDrop::new(analysis);
         // The links are one large value, whose room the output can use.
         analysis.links = Vec::new();
