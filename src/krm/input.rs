@@ -30,7 +30,10 @@ impl<'t> Input<'t> {
                 } else if !root.is_empty() {
                     // Like kustomize, this passes over `{}` and `[]`.
                     roots.push(root);
-                    nodes.extend(contents(root).map(|node| (source, node)));
+                    match is_wrapper(root) {
+                        true => nodes.extend(items_of(root).map(|item| (source, item))),
+                        false => nodes.push((source, root)),
+                    }
                 }
             }
         }
@@ -85,17 +88,14 @@ fn is_manifest(root: Node<'_>, source: &Source) -> bool {
     is_wrapper(root) || Resource::new(root, source).is_some_and(|resource| !BUILD_GROUPS.contains(&resource.group()))
 }
 
-/// The items of a wrapper, or else the node itself.
-fn contents(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let items = is_wrapper(node).then(|| node.get("items").into_iter().flat_map(Node::items));
-    let itself = items.is_none().then_some(node);
-    items.into_iter().flatten().filter(|item| !item.is_empty()).chain(itself)
+fn items_of(wrapper: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    wrapper.get("items").into_iter().flat_map(Node::items).filter(|item| !item.is_empty())
 }
 
 /// Adds the resource at a node, or those of a wrapper that stands inside another.
 fn read<'t>(node: Node<'t>, source: &'t Source, resources: &mut Vec<Result<Resource<'t>, (&'t Source, Node<'t>)>>) {
     match is_wrapper(node) {
-        true => contents(node).for_each(|item| read(item, source, resources)),
+        true => items_of(node).for_each(|item| read(item, source, resources)),
         false => resources.push(Resource::new(node, source).ok_or((source, node))),
     }
 }
