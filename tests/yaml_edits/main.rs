@@ -192,10 +192,10 @@ fn a_block_scalar_at_the_very_end_gains_no_line_break() {
 
 #[test]
 fn a_unicode_break_behind_a_removed_entry_joins_no_added_block_scalar() {
-    let tree = Tree::parse("l:\n  a: |-\n    x\n  b: y\u{85}\u{2028}".to_owned()).unwrap();
-    let (root, mut edits) = (tree.documents().next().unwrap(), Edits::default());
-    edits.remove(root.get("l").unwrap(), "b");
-    edits.set(root, "new", "p\nq\n".into());
-    let output = Tree::parse(edits.apply(&tree)).unwrap();
+    let output = edited("l:\n  a: |-\n    x\n  b: y\u{85}\u{2028}", |root, edits| {
+        edits.remove(root.get("l").unwrap(), "b");
+        edits.set(root, "new", "p\nq\n".into());
+    });
+    let output = Tree::parse(output).unwrap();
     assert_eq!(output.documents().next().unwrap().get("new").unwrap().text(), Some("p\nq\n"));
 }
