@@ -20,6 +20,10 @@ const GLOBAL_SECTIONS: [&str; 4] = ["group", "shapes", "provided", "fixedNames"]
 #[allow(clippy::print_stdout)]
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=fieldspecs");
+    if env::var("TARGET")?.ends_with("-linux-gnu") {
+        // With GCC's unwinder linked in, no run has to load libgcc_s, which takes nearly a tenth of a small one.
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+    }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let (mut files, mut parts) = (Vec::new(), Vec::new());
     for path in yaml_files("fieldspecs")? {
