@@ -42,12 +42,13 @@ impl<'t> Node<'t> {
     /// The node for an id inside this one.
     #[inline]
     pub(super) fn child(self, id: u32) -> Self {
-        let raw = self.tree.nodes.at(id);
-        if raw.kind != Kind::Alias {
-            return Self { id, ..self };
-        }
-        let (anchor, numbers) = (id - raw.link, &self.tree.aliases);
-        Self { tree: self.tree, id: anchor, shift: self.shift + (numbers.number(id) - numbers.number(anchor)) }
+        if self.tree.nodes.raw.kind(id) == Kind::Alias { self.anchor_of(id) } else { Self { id, ..self } }
+    }
+
+    #[cold]
+    fn anchor_of(self, alias: u32) -> Self {
+        let (anchor, numbers) = (self.tree.nodes.resolve(alias), &self.tree.aliases);
+        Self { tree: self.tree, id: anchor, shift: self.shift + (numbers.number(alias) - numbers.number(anchor)) }
     }
 
     #[inline(always)]
@@ -76,12 +77,12 @@ impl<'t> Node<'t> {
 
     /// Whether this is a map.
     pub fn is_map(self) -> bool {
-        self.raw().kind == Kind::Map
+        self.tree.nodes.raw.kind(self.id) == Kind::Map
     }
 
     /// Whether this is a list.
     pub fn is_list(self) -> bool {
-        self.raw().kind == Kind::List
+        self.tree.nodes.raw.kind(self.id) == Kind::List
     }
 
     pub(crate) fn is_null(self) -> bool {
@@ -171,15 +172,14 @@ impl<'t> Node<'t> {
         self.tree.nodes.scalar(&self.tree.text, key).unwrap_or_default()
     }
 
-    /// Most keys are plain, and most of those differ in length.
+    /// Most keys are simple, and most of those differ in length.
     #[inline(always)]
     fn has_key_text(self, key: u32, wanted: &str) -> bool {
-        let raw = self.tree.nodes.at(key);
-        match (raw.style, raw.link) {
-            (Style::Plain, 0) => {
-                raw.span().len() == wanted.len() && self.tree.text.as_bytes()[raw.span()] == *wanted.as_bytes()
+        match self.tree.nodes.raw.simple_scalar(key) {
+            Some(span) => {
+                span.end - span.start == wanted.len() && self.tree.text.as_bytes()[span] == *wanted.as_bytes()
             }
-            _ => self.key_text(key) == wanted,
+            None => self.key_text(key) == wanted,
         }
     }
 
@@ -266,11 +266,12 @@ impl<'t> Node<'t> {
     /// Whether any scalar within, of at least this length, passes a test. It reads the nodes in the order of the text,
     /// which is far quicker than a walk, and so also meets keys and entries that do not count.
     pub(crate) fn any_scalar(self, shortest: usize, test: &mut impl FnMut(Node<'t>, &'t str) -> bool) -> bool {
-        (self.id..self.id + self.raw().size()).any(|id| match self.tree.nodes.at(id) {
-            raw @ Raw { kind: Kind::Scalar, link: 0, .. } if raw.span().len() < shortest => false,
-            Raw { kind: Kind::Scalar, .. } => test(Self { id, ..self }, self.key_text(id)),
-            Raw { kind: Kind::Alias, .. } => self.child(id).any_scalar(shortest, test),
-            _ => false,
+        let nodes = &self.tree.nodes.raw;
+        let is_short = |id: &u32| nodes.simple_scalar(*id).is_some_and(|span| span.end - span.start < shortest);
+        (self.id..self.id + nodes.size(self.id)).filter(|id| !is_short(id)).any(|id| match nodes.kind(id) {
+            Kind::Scalar => test(Self { id, ..self }, self.key_text(id)),
+            Kind::Alias => self.child(id).any_scalar(shortest, test),
+            Kind::Map | Kind::List => false,
         })
     }
 

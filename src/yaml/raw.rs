@@ -33,10 +33,10 @@ pub(super) type Parsed<T = ()> = Result<T, Box<Fault>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    Map,
-    List,
     Scalar,
     Alias,
+    Map,
+    List,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -37,26 +37,25 @@ impl Nodes {
         std::iter::from_fn(move || {
             let id = next;
             (id < end).then(|| {
-                next += self.at(id).size();
+                next += self.raw.size(id);
                 id
             })
         })
     }
 
     pub(super) fn children(&self, id: u32) -> impl Iterator<Item = u32> + '_ {
-        self.siblings(id + 1, id + self.at(id).size())
+        self.siblings(id + 1, id + self.raw.size(id))
     }
 
     /// The ids of all keys that are written in a map. Each value has the id after its key's.
     #[inline]
     pub(super) fn keys(&self, id: u32) -> impl Iterator<Item = u32> + '_ {
-        let map = self.at(id);
-        let end = id + if map.kind == Kind::Map { map.link } else { 0 };
+        let end = id + if self.raw.kind(id) == Kind::Map { self.raw.size(id) } else { 0 };
         let mut next = id + 1;
         std::iter::from_fn(move || {
             let key = next;
             (key < end).then(|| {
-                next += 1 + self.at(key + 1).size();
+                next += 1 + self.raw.size(key + 1);
                 key
             })
         })
@@ -74,11 +73,10 @@ impl Nodes {
 
     #[inline(always)]
     pub(super) fn scalar<'a>(&'a self, text: &'a str, id: u32) -> Option<&'a str> {
-        let raw = self.at(id);
-        match (raw.kind, raw.link, raw.style) {
-            (Kind::Scalar, 0, Style::Plain) => text.get(raw.span()),
-            (Kind::Map | Kind::List, ..) => None,
-            _ => self.other_scalar(text, id),
+        match (self.raw.simple_scalar(id), self.raw.kind(id)) {
+            (Some(span), _) => text.get(span),
+            (None, Kind::Map | Kind::List) => None,
+            (None, _) => self.other_scalar(text, id),
         }
     }
 
