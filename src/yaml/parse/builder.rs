@@ -32,11 +32,14 @@ pub(super) enum Leaf {
     Alias(Range<usize>),
 }
 
+/// A collection whose end has not been read yet.
+#[derive(Clone, Copy)]
 struct Open {
     id: u32,
     children: u32,
     kind: Kind,
-    column: usize,
+    /// One more than its column.
+    indent: usize,
     /// A list whose dashes stand in the column of its key.
     is_flush: bool,
     /// One bit for each hash of a key so far, and how many keys were the first with their hash.
@@ -44,10 +47,16 @@ struct Open {
     distinct_keys: u32,
 }
 
+/// What stands around the outermost collection. No line is indented little enough to close it.
+const DOCUMENT: Open =
+    Open { id: 0, children: 0, kind: Kind::Scalar, indent: 0, is_flush: false, key_hashes: 0, distinct_keys: 0 };
+
 pub(super) struct Builder<'t> {
     text: &'t str,
     nodes: Nodes,
-    open: Vec<Open>,
+    /// The innermost. Nearly every step needs it, so it stands apart from those around it.
+    open: Open,
+    around: Vec<Open>,
     pub(super) slot: Slot,
     /// These go to the next node.
     pending: Option<Properties<'t>>,
@@ -65,7 +74,8 @@ impl<'t> Builder<'t> {
                 raw: PackedNodes::with_capacity((text.len() / BYTES_PER_NODE).min(1 << 20)),
                 ..Nodes::default()
             },
-            open: Vec::new(),
+            open: DOCUMENT,
+            around: Vec::new(),
             slot: Slot::Optional,
             pending: None,
             anchors: HashMap::default(),
@@ -86,7 +96,7 @@ impl<'t> Builder<'t> {
             return Ok(());
         }
         self.end_entry();
-        while !self.open.is_empty() {
+        while !self.around.is_empty() {
             self.end_entry();
             self.close(self.end)?;
         }
@@ -97,15 +107,19 @@ impl<'t> Builder<'t> {
     /// The column of the innermost indented collection.
     #[inline]
     pub(super) fn column(&self) -> Option<usize> {
-        self.open.last().map(|open| open.column)
+        self.open.indent.checked_sub(1)
+    }
+
+    /// The first column that lies inside that collection.
+    #[inline]
+    pub(super) fn indent(&self) -> usize {
+        self.open.indent
     }
 
     /// Closes the indented collections that a token in this column lies outside of.
     #[inline(always)]
     pub(super) fn dedent(&mut self, column: usize, continues_list: bool) -> Parsed {
-        while let Some(open) = self.open.last()
-            && open.column + usize::from(open.is_flush && !continues_list) > column
-        {
+        while self.open.indent + usize::from(self.open.is_flush && !continues_list) > column + 1 {
             self.end_entry();
             self.close(self.end)?;
         }
@@ -116,7 +130,7 @@ impl<'t> Builder<'t> {
     #[inline(always)]
     pub(super) fn start_entry(&mut self, kind: Kind, at: usize, column: usize) -> Parsed {
         self.dedent(column, kind == Kind::List)?;
-        let aligned = self.open.last().filter(|open| open.column == column).map(|open| open.kind);
+        let aligned = (self.open.indent == column + 1).then_some(self.open.kind);
         if aligned == Some(kind) {
             self.end_entry();
             return Ok(());
@@ -130,7 +144,12 @@ impl<'t> Builder<'t> {
     /// Whether a `? key` in this column waits for its `:`.
     pub(super) fn has_key_without_value(&mut self, column: usize) -> bool {
         self.fill_slot();
-        self.open.last().is_some_and(|open| open.kind == Kind::Map && open.column == column && open.children % 2 == 1)
+        self.column() == Some(column) && self.lacks_value()
+    }
+
+    #[inline(always)]
+    fn lacks_value(&self) -> bool {
+        self.open.children % 2 == 1 && self.open.kind == Kind::Map
     }
 
     #[inline(always)]
@@ -143,7 +162,7 @@ impl<'t> Builder<'t> {
     #[inline(always)]
     fn end_entry(&mut self) {
         self.fill_slot();
-        if self.open.last().is_some_and(|open| open.kind == Kind::Map && open.children % 2 == 1) {
+        if self.lacks_value() {
             self.omitted(self.end);
         }
     }
@@ -154,12 +173,13 @@ impl<'t> Builder<'t> {
 
     #[inline(always)]
     fn open_at(&mut self, kind: Kind, style: Style, at: usize, column: usize, is_flush: bool) -> Parsed {
-        if self.open.len() >= MAX_DEPTH {
+        if self.around.len() >= MAX_DEPTH {
             return Err(Fault::too_deep(at));
         }
         let id = self.nodes.raw.len();
         self.push(Raw::new(at..at, kind, style, 0));
-        self.open.push(Open { id, children: 0, kind, column, is_flush, key_hashes: 0, distinct_keys: 0 });
+        self.around.push(self.open);
+        self.open = Open { id, kind, indent: column + 1, is_flush, ..DOCUMENT };
         Ok(())
     }
 
@@ -169,7 +189,8 @@ impl<'t> Builder<'t> {
 
     #[inline(always)]
     pub(super) fn close(&mut self, end: usize) -> Parsed {
-        let Some(open) = self.open.pop() else { return Ok(()) };
+        let Some(around) = self.around.pop() else { return Ok(()) };
+        let open = std::mem::replace(&mut self.open, around);
         let size = self.nodes.raw.len() - open.id;
         self.nodes.raw.update(open.id, |raw| (raw.link, raw.end) = (size, end as u32));
         self.end = end;
@@ -219,10 +240,10 @@ impl<'t> Builder<'t> {
     /// differ in a cheap hash.
     #[inline(always)]
     pub(super) fn plain_key(&mut self, span: Range<usize>) {
-        if let (Some(map), [first, .., last]) = (self.open.last_mut(), &self.text.as_bytes()[span.clone()]) {
+        if let [first, .., last] = &self.text.as_bytes()[span.clone()] {
             let bit = 1 << ((span.len() * 11 + usize::from(*first) * 5 + usize::from(*last)) % 64);
-            map.distinct_keys += u32::from(map.key_hashes & bit == 0);
-            map.key_hashes |= bit;
+            self.open.distinct_keys += u32::from(self.open.key_hashes & bit == 0);
+            self.open.key_hashes |= bit;
         }
         self.plain(span);
     }
@@ -249,9 +270,7 @@ impl<'t> Builder<'t> {
 
     #[inline(always)]
     fn push(&mut self, raw: Raw) {
-        if let Some(parent) = self.open.last_mut() {
-            parent.children += 1;
-        }
+        self.open.children += 1;
         (self.end, self.slot) = (raw.end as usize, Slot::Filled);
         self.nodes.raw.push(raw);
         if self.pending.is_some() {

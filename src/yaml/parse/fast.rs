@@ -65,7 +65,7 @@ fn line<'t>(cursor: &mut Cursor<'t>, builder: &mut Builder<'t>) -> Parsed<bool> 
 #[inline(always)]
 fn plain_value(cursor: &mut Cursor<'_>, builder: &mut Builder<'_>, words: Words) -> bool {
     let before = *cursor;
-    let indent = builder.column().map_or(0, |column| column + 1);
+    let indent = builder.indent();
     cursor.at = words.stop;
     let is_at_token = next_line(cursor);
     // A token that is not indented deeper cannot continue the scalar.

@@ -114,7 +114,7 @@ fn node<'t>(cursor: &mut Cursor<'t>, builder: &mut Builder<'t>, position: Positi
     if cursor.is_at_indicator(b':') {
         return Err(keys::missing(cursor.at));
     }
-    let leaf = flow::leaf(cursor, Context::Block(builder.column().map_or(0, |column| column + 1)))?;
+    let leaf = flow::leaf(cursor, Context::Block(builder.indent()))?;
     cursor.at = layout.past_spaces_and_tabs(cursor.at);
     if !cursor.is_at_indicator(b':') {
         check_value(builder, position)?;
