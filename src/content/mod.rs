@@ -224,10 +224,12 @@ impl<'t> Content<'t> {
     fn fields(&self) -> [Field<'_>; 2] {
         let (mut data, mut binary) = (Vec::with_capacity(self.entries.len()), Vec::new());
         for entry in &self.entries {
-            match (self.kind, str::from_utf8(&entry.value).ok().filter(|_| entry.written.is_none())) {
-                (Kind::Secret, _) => data.push((&*entry.key, entry.base64(self.wraps))),
-                (Kind::ConfigMap, Some(text)) => data.push((&*entry.key, text.into())),
-                (Kind::ConfigMap, None) => binary.push((&*entry.key, entry.base64(self.wraps))),
+            match self.kind {
+                Kind::Secret => data.push((&*entry.key, entry.base64(self.wraps))),
+                Kind::ConfigMap if let (Ok(text), None) = (str::from_utf8(&entry.value), entry.written) => {
+                    data.push((&*entry.key, text.into()));
+                }
+                Kind::ConfigMap => binary.push((&*entry.key, entry.base64(self.wraps))),
             }
         }
         [(!data.is_empty() || !self.omits_empty_data).then_some(data), (!binary.is_empty()).then_some(binary)]
@@ -249,8 +251,8 @@ impl<'t> Content<'t> {
     }
 
     /// Both fields that can hold keys, with `None` for one that must be absent.
-    pub(crate) fn manifest_fields(&self) -> [(&'static str, Option<Value>); 2] {
-        let [data, binary] = self.written_fields().map(|field| field.map(Value::text_map));
+    pub(crate) fn manifest_fields(&self) -> [(&'static str, Field<'_>); 2] {
+        let [data, binary] = self.written_fields();
         [("data", data), (self.kind.second_field(), binary)]
     }
 }

@@ -24,8 +24,7 @@ impl Syntax {
 
 /// A whole document, with its final line break.
 pub(crate) fn document(value: &Value, syntax: Syntax) -> String {
-    // Room for a small Secret.
-    let mut writer = Writer { syntax, out: String::with_capacity(512) };
+    let mut writer = Writer::new(syntax);
     match syntax.json {
         true => writer.flow(value, Some(0)),
         false => writer.block(value, 0),
@@ -68,13 +67,23 @@ impl Writer {
             Value::List(_) if key.is_some() => indent,
             _ => indent + 2,
         };
-        match key.is_some() && value.has_children() {
-            true => self.new_line(inner),
-            false => self.out.push(' '),
-        }
         match value {
-            Value::Text(text) if fits_literal(text) => self.literal(text, inner),
-            _ => self.block(value, inner),
+            Value::Text(text) => return self.block_text(text, inner),
+            _ if key.is_some() && value.has_children() => self.new_line(inner),
+            _ => self.out.push(' '),
+        }
+        self.block(value, inner);
+    }
+
+    /// What follows a colon or dash outside brackets.
+    pub(super) fn block_text(&mut self, text: &str, indent: usize) {
+        self.out.push(' ');
+        if !self.syntax.json && fits_plain(text) {
+            self.out.push_str(text);
+        } else if fits_literal(text) {
+            self.literal(text, indent);
+        } else {
+            self.double_quoted(text);
         }
     }
 
@@ -135,7 +144,7 @@ impl Writer {
         }
     }
 
-    fn key(&mut self, key: &str, block_indent: Option<usize>) {
+    pub(super) fn key(&mut self, key: &str, block_indent: Option<usize>) {
         let start = self.out.len();
         self.text(key);
         self.end_key(start, block_indent);
