@@ -33,11 +33,17 @@ struct State {
 }
 
 impl State {
+    fn add(&mut self, mark: Mark) {
+        // One is the rule, and a vector would make room for four.
+        self.marks.reserve_exact(usize::from(self.marks.is_empty()));
+        self.marks.push(mark);
+    }
+
     fn edges(&self) -> &Globs<usize> {
         self.edges.get_or_init(|| {
             let mut edges = Box::<Globs<usize>>::default();
             for (segment, next) in &self.next {
-                segment.alternatives().iter().for_each(|parts| edges.insert(parts.iter().map(String::as_str), *next));
+                segment.alternatives().for_each(|parts| edges.insert(parts, *next));
             }
             edges
         })
@@ -62,12 +68,12 @@ impl Builder {
 
     pub(super) fn add_rules(&mut self, rules: Vec<Rule>) {
         for rule in rules {
-            self.state_at(&rule.path).marks.push(Mark::Rule(rule));
+            self.state_at(&rule.path).add(Mark::Rule(rule));
         }
     }
 
     pub(super) fn add_mark(&mut self, path: &Pattern, mark: Mark) {
-        self.state_at(path).marks.push(mark);
+        self.state_at(path).add(mark);
     }
 
     /// Lets other matchers read what stands at a path as if it were the root.

@@ -45,18 +45,34 @@ fn after<'t>(text: &'t str, part: &str) -> Option<&'t str> {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Segment {
-    /// Alternatives, each split at its stars.
-    Keys(Arc<[Vec<String>]>),
+    /// The parts of all alternatives in one list, as every run parses many of these.
+    Keys(Arc<[Part]>),
     AnyDepth,
 }
 
+/// What stands before, between or after the stars of an alternative.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Part {
+    text: Box<str>,
+    /// Otherwise its alternative ends here.
+    precedes_star: bool,
+}
+
+impl Part {
+    fn new(text: &str, precedes_star: bool) -> Self {
+        Self { text: text.into(), precedes_star }
+    }
+}
+
 impl Segment {
-    pub(super) fn alternatives(&self) -> &[Vec<String>] {
-        if let Self::Keys(alternatives) = self { alternatives } else { &[] }
+    /// Each is split at its stars.
+    pub(super) fn alternatives(&self) -> impl Iterator<Item = impl DoubleEndedIterator<Item = &str>> {
+        let parts: &[Part] = if let Self::Keys(parts) = self { parts } else { &[] };
+        parts.split_inclusive(|part| !part.precedes_star).map(|parts| parts.iter().map(|part| &*part.text))
     }
 
     pub(super) fn matches(&self, key: &str) -> bool {
-        self.alternatives().iter().any(|parts| fits(parts.iter().map(String::as_str), key))
+        self.alternatives().any(|parts| fits(parts, key))
     }
 }
 
@@ -72,8 +88,7 @@ pub struct EmptyStep;
 impl Pattern {
     /// Reads the notation of docs/fieldspecs.md.
     pub fn parse(text: &str) -> Result<Self, EmptyStep> {
-        let mut segments = Vec::new();
-        let (mut alternatives, mut parts, mut part) = (Vec::new(), Vec::new(), String::new());
+        let (mut segments, mut parts, mut part) = (Vec::new(), Vec::<Part>::new(), String::new());
         let mut characters = text.strip_prefix('/').unwrap_or(text).chars().peekable();
         loop {
             let next = characters.next();
@@ -81,19 +96,18 @@ impl Pattern {
                 Some('\\') => part.push(characters.next_if(|escaped| "/|*[\\".contains(*escaped)).unwrap_or('\\')),
                 // kustomize lets a path mark its lists.
                 Some('[') if characters.next_if_eq(&']').is_some() => {}
-                Some('*') => parts.push(std::mem::take(&mut part)),
-                Some('|' | '/') | None => {
-                    if parts.is_empty() && part.is_empty() {
-                        return Err(EmptyStep);
-                    }
-                    parts.push(std::mem::take(&mut part));
-                    alternatives.push(std::mem::take(&mut parts));
+                Some('|' | '/') | None if part.is_empty() && parts.last().is_none_or(|last| !last.precedes_star) => {
+                    return Err(EmptyStep);
+                }
+                Some('*' | '|' | '/') | None => {
+                    parts.push(Part::new(&part, next == Some('*')));
+                    part.clear();
                 }
                 Some(character) => part.push(character),
             }
             if matches!(next, Some('/') | None) {
-                let any_depth = alternatives == [["", "", ""]];
-                let keys = Segment::Keys(std::mem::take(&mut alternatives).into());
+                let any_depth = parts == [Part::new("", true), Part::new("", true), Part::new("", false)];
+                let keys = Segment::Keys(parts.drain(..).collect());
                 segments.push(if any_depth { Segment::AnyDepth } else { keys });
             }
             if next.is_none() {
@@ -104,8 +118,11 @@ impl Pattern {
 
     /// Exactly these keys; `None` is any key.
     pub(crate) fn of_keys<'a>(keys: impl IntoIterator<Item = Option<&'a str>>) -> Self {
-        let parts = |key: Option<&str>| key.map_or_else(|| vec![String::new(); 2], |key| vec![key.to_owned()]);
-        Self(keys.into_iter().map(|key| Segment::Keys([parts(key)].into())).collect())
+        let segment = |key: Option<&str>| match key {
+            Some(key) => Segment::Keys([Part::new(key, false)].into()),
+            None => Segment::Keys([Part::new("", true), Part::new("", false)].into()),
+        };
+        Self(keys.into_iter().map(segment).collect())
     }
 
     pub(crate) fn join(&self, below: &Self) -> Self {
@@ -119,9 +136,9 @@ impl Pattern {
     /// Every path that this one stands for, unless it has a wildcard.
     pub(crate) fn spelled_out(&self) -> Option<Vec<Vec<&str>>> {
         self.0.iter().try_fold(vec![Vec::new()], |paths, segment| {
-            let Segment::Keys(alternatives) = segment else { return None };
+            let Segment::Keys(parts) = segment else { return None };
             let keys: Vec<&str> =
-                alternatives.iter().map(|parts| (parts.len() == 1).then(|| &*parts[0])).collect::<Option<_>>()?;
+                parts.iter().map(|part| (!part.precedes_star).then_some(&*part.text)).collect::<Option<_>>()?;
             Some(paths.iter().flat_map(|path| keys.iter().map(move |key| [&path[..], &[*key]].concat())).collect())
         })
     }
@@ -170,12 +187,14 @@ impl Pattern {
 
 impl fmt::Display for Pattern {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let escape = |part: &String| {
-            ["\\", "/", "|", "*", "["].iter().fold(part.clone(), |part, c| part.replace(c, &format!("\\{c}")))
+        let escape = |part: &str| {
+            ["\\", "/", "|", "*", "["].iter().fold(part.to_owned(), |part, c| part.replace(c, &format!("\\{c}")))
         };
-        let alternative = |parts: &Vec<String>| parts.iter().map(escape).collect::<Vec<_>>().join("*");
         let segments = self.0.iter().map(|segment| match segment {
-            Segment::Keys(alternatives) => alternatives.iter().map(alternative).collect::<Vec<_>>().join("|"),
+            Segment::Keys(_) => {
+                let alternatives = segment.alternatives().map(|parts| parts.map(escape).collect::<Vec<_>>().join("*"));
+                alternatives.collect::<Vec<_>>().join("|")
+            }
             Segment::AnyDepth => "**".to_owned(),
         });
         formatter.write_str(&segments.collect::<Vec<_>>().join("/"))
