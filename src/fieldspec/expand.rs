@@ -56,7 +56,7 @@ impl<'a> Expansion<'a> {
                 if written.path.is_empty() && entry.shape.is_none() {
                     return Err("a fieldspec has no path; add one such as spec/secretRef/name".to_owned());
                 }
-                let spec = Arc::new(outer.map_or_else(|| written.clone(), |outer| written.within(outer.spec)));
+                let spec = outer.map_or_else(|| Arc::clone(written), |outer| Arc::new(written.within(outer.spec)));
                 for path in written.paths()? {
                     let path = match outer {
                         Some(outer) => outer.path.join(path),

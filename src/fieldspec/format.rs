@@ -1,7 +1,7 @@
 //! The fieldspec file format, shared by users and the built-in table. docs/fieldspecs.md describes it.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -56,7 +56,7 @@ pub(crate) struct Entry {
     /// Not yet stable: a named shape to apply, in place of `kind`.
     pub(super) shape: Option<String>,
     /// Where the references are.
-    pub(super) field_specs: Box<[FieldSpec]>,
+    pub(super) field_specs: Vec<Arc<FieldSpec>>,
 }
 
 /// One place where a referrer holds a name.
@@ -169,7 +169,7 @@ pub(super) fn selects_group(groups: &[String], group: &str) -> bool {
 impl File {
     /// Gives the file's `group` to all that states none.
     pub(super) fn with_group_spread(mut self) -> Self {
-        let specs = self.name_reference.iter_mut().flat_map(|entry| &mut entry.field_specs);
+        let specs = self.name_reference.iter_mut().flat_map(|entry| &mut entry.field_specs).map(Arc::make_mut);
         let specs = specs.chain(&mut self.scopes).chain(&mut self.embeds);
         let groups = (specs.map(|spec| &mut spec.group))
             .chain(self.cluster_scoped.iter_mut().chain(&mut self.complete).map(|selector| &mut selector.group))

@@ -94,7 +94,7 @@ impl Parts<'_> {
         for mut entry in entries {
             for spec in std::mem::take(&mut entry.field_specs) {
                 let (content, mut single) = (self.of(Subject::of(&spec)), entry.clone());
-                single.field_specs = [spec].into();
+                single.field_specs = vec![spec];
                 section(content).push(single);
             }
         }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::value::{BorrowedStrDeserializer, MapDeserializer, SeqAccessDeserializer, SeqDeserializer};
@@ -188,13 +189,19 @@ impl<'t> Deserializer<'t> for Reader<'t> {
     }
 }
 
-/// A list that may be written as its only item.
+/// A list that may be written as its only item. Its clones share the items.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct OneOrMany<T>(pub(crate) Vec<T>);
+pub(crate) struct OneOrMany<T>(Arc<[T]>);
 
 impl<T> Default for OneOrMany<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(Arc::default())
+    }
+}
+
+impl<T> FromIterator<T> for OneOrMany<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self(items.into_iter().collect())
     }
 }
 
@@ -215,21 +222,21 @@ impl<'de, T: Deserialize<'de> + From<String>> Deserialize<'de> for OneOrMany<T> 
 struct OneOrManyVisitor<T>(PhantomData<T>);
 
 impl<'de, T: Deserialize<'de> + From<String>> Visitor<'de> for OneOrManyVisitor<T> {
-    type Value = Vec<T>;
+    type Value = Arc<[T]>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("a string or a list of strings")
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
-        Ok(vec![text.to_owned().into()])
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Arc<[T]>, E> {
+        Ok([T::from(text.to_owned())].into())
     }
 
-    fn visit_unit<E: de::Error>(self) -> Result<Vec<T>, E> {
-        Ok(Vec::new())
+    fn visit_unit<E: de::Error>(self) -> Result<Arc<[T]>, E> {
+        Ok(Arc::default())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(items))
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Arc<[T]>, A::Error> {
+        Arc::deserialize(SeqAccessDeserializer::new(items))
     }
 }

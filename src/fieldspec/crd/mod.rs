@@ -48,7 +48,7 @@ impl<'t> Definitions<'t> {
             let versions = definition.spec.get("versions").into_iter().flat_map(Node::items);
             for mut rule in versions.filter_map(|served| definition.read_version(served)).flat_map(|read| read.rules) {
                 let spec = Arc::make_mut(&mut rule.spec);
-                (spec.group.0, spec.kind.0) = (vec![(*group).to_owned()], vec![(*kind).to_owned()]);
+                [spec.group, spec.kind] = [group, kind].map(|name| [(*name).to_owned()].into_iter().collect());
                 rules.push(rule);
             }
         }

@@ -95,9 +95,10 @@ fn typed(object: &Field<'_>, discriminator: &Field<'_>, described: Option<Kind>,
         let is_default = stated_default.map_or(described == Some(kind), |default| default == word);
         let mut spec = spec.clone();
         let alternatives = [Some(word.to_owned())].into_iter().chain(is_default.then_some(None));
-        spec.when.insert(discriminator.key?.to_owned(), OneOrMany(alternatives.collect()));
+        spec.when.insert(discriminator.key?.to_owned(), alternatives.collect());
         for group in ["group", "apiGroup"].into_iter().filter_map(|key| object.property(key)?.key) {
-            spec.when.insert(group.to_owned(), OneOrMany(vec![Some(String::new()), Some("core".to_owned()), None]));
+            spec.when
+                .insert(group.to_owned(), OneOrMany::from_iter([Some(String::new()), Some("core".to_owned()), None]));
         }
         Some((Some(kind), spec))
     };
