@@ -3,6 +3,7 @@
 
 mod analysis;
 mod baseline;
+mod byte_set;
 mod cascade;
 mod check;
 mod checksum;

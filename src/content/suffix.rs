@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use sha2::{Digest, Sha256};
 
 use super::{Content, Field, Kind};
+use crate::byte_set::ByteSet;
 use crate::krm::Resource;
 use crate::yaml::{Edits, Node, Scalar, Value};
 
@@ -113,10 +114,8 @@ pub(super) fn object<T>(entries: Vec<(&str, T)>, value: impl Fn(&mut String, T))
 pub(super) fn string(json: &mut String, text: &str) {
     json.push('"');
     // Keys and base64 seldom need an escape, and are copied in one piece up to the first byte that might.
-    let plain = text
-        .bytes()
-        .position(|byte| !(b' '..=b'~').contains(&byte) || matches!(byte, b'"' | b'\\' | b'<' | b'>' | b'&'));
-    let (plain, rest) = text.split_at(plain.unwrap_or(text.len()));
+    static UNESCAPED: ByteSet = ByteSet::alphanumeric_and(b" !#$%'()*+,-./:;=?@[]^_`{|}~");
+    let (plain, rest) = text.split_at(UNESCAPED.run_in(text));
     json.push_str(plain);
     for character in rest.chars() {
         match character {

@@ -6,9 +6,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::scalar::Scalar;
 use super::value::Value;
+use crate::byte_set::ByteSet;
 
 /// Readers refuse a longer key unless `?` stands before it.
 const MAX_SIMPLE_KEY: usize = 1000;
+static PLAIN_BYTES: ByteSet = ByteSet::alphanumeric_and(b"-_./+=\\");
 
 /// The conventions of the text that is being added to.
 #[derive(Clone, Copy)]
@@ -215,19 +217,9 @@ pub(super) fn is_printable(character: char) -> bool {
 /// Deliberately narrow: whatever starts with a digit or sign might be a number or a date to some reader.
 fn fits_plain(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '/')
-        && text.bytes().all(|byte| PLAIN_BYTES[usize::from(byte)])
+        && PLAIN_BYTES.covers(text)
         && (text.len() > "false".len() || matches!(Scalar::from_plain(text), Scalar::Text(_)))
 }
-
-const PLAIN_BYTES: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
-    while byte.is_ascii() {
-        table[byte as usize] =
-            byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/' | b'+' | b'=' | b'\\');
-        byte += 1;
-    }
-    table
-};
 
 fn fits_literal(text: &str) -> bool {
     text.contains('\n')
