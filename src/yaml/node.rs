@@ -247,20 +247,8 @@ impl<'t> Node<'t> {
     /// The keys and values of a map; nothing for other nodes.
     #[inline]
     pub fn entries(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
-        let mut keys = self.tree.nodes.keys(self.id);
-        let mut merged = if self.merges() { self.merged_entries() } else { Vec::new() }.into_iter();
-        // A chain of iterators would say the same, but this is the innermost loop of every walk.
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                for key in &mut keys {
-                    if self.tree.nodes.at(key).names_entry() {
-                        return Some((self.key_text(key), self.child(key + 1)));
-                    }
-                }
-                merged.next()
-            },
-        )
+        let merged = if self.merges() { self.merged_entries() } else { Vec::new() };
+        Entries { map: self, keys: self.tree.nodes.key_range(self.id), merged: merged.into_iter() }
     }
 
     /// Whether any scalar within, of at least this length, passes a test. It reads the nodes in the order of the text,
@@ -287,5 +275,28 @@ impl<'t> Node<'t> {
     /// The text under a key, unless it is empty.
     pub(crate) fn text_at(self, key: &str) -> Option<&'t str> {
         self.get(key)?.text().filter(|text| !text.is_empty())
+    }
+}
+
+/// A chain of iterators would say the same, but this is the innermost loop of every walk.
+struct Entries<'t> {
+    map: Node<'t>,
+    /// From the next key to the end of the map.
+    keys: Range<u32>,
+    merged: std::vec::IntoIter<(&'t str, Node<'t>)>,
+}
+
+impl<'t> Iterator for Entries<'t> {
+    type Item = (&'t str, Node<'t>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let nodes = &self.map.tree.nodes;
+        while let Some(key) = nodes.next_key(&mut self.keys) {
+            if nodes.at(key).names_entry() {
+                return Some((self.map.key_text(key), self.map.child(key + 1)));
+            }
+        }
+        self.merged.next()
     }
 }

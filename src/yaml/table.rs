@@ -50,15 +50,22 @@ impl Nodes {
     /// The ids of all keys that are written in a map. Each value has the id after its key's.
     #[inline]
     pub(super) fn keys(&self, id: u32) -> impl Iterator<Item = u32> + '_ {
-        let end = id + if self.raw.kind(id) == Kind::Map { self.raw.size(id) } else { 0 };
-        let mut next = id + 1;
-        std::iter::from_fn(move || {
-            let key = next;
-            (key < end).then(|| {
-                next += 1 + self.raw.size(key + 1);
-                key
-            })
-        })
+        let mut rest = self.key_range(id);
+        std::iter::from_fn(move || self.next_key(&mut rest))
+    }
+
+    /// The ids inside a map; none for other nodes.
+    #[inline(always)]
+    pub(super) fn key_range(&self, id: u32) -> Range<u32> {
+        id + 1..id + if self.raw.kind(id) == Kind::Map { self.raw.size(id) } else { 1 }
+    }
+
+    /// Takes the first entry off what is left of a `key_range`.
+    #[inline(always)]
+    pub(super) fn next_key(&self, rest: &mut Range<u32>) -> Option<u32> {
+        let key = rest.next()?;
+        rest.start += self.raw.size(key + 1);
+        Some(key)
     }
 
     pub(super) fn roots(&self) -> impl Iterator<Item = u32> + '_ {
