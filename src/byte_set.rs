@@ -4,7 +4,7 @@
 pub(crate) struct ByteSet([bool; 256]);
 
 impl ByteSet {
-    /// The letters and digits of ASCII, and some more.
+    /// The letters and digits of ASCII, and some more of its characters.
     pub(crate) const fn alphanumeric_and(mut more: &[u8]) -> Self {
         let (mut table, mut byte) = ([false; 256], 0u8);
         while byte.is_ascii() {
