@@ -7,6 +7,7 @@ mod edit;
 mod emit;
 mod index;
 mod layout;
+mod merges;
 mod node;
 mod packed;
 mod parse;

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use foldhash::HashSet;
-
 use super::raw::{Kind, Mark, Raw, Style, Tag};
 use super::scalar::Scalar;
 use super::tree::Tree;
@@ -183,23 +181,6 @@ impl<'t> Node<'t> {
         }
     }
 
-    pub(super) fn merges(self) -> bool {
-        self.raw().has(Mark::Merges)
-    }
-
-    /// The maps that `<<` brings in, the strongest first. As in kubectl, a second `<<` wins over the first.
-    pub(crate) fn merged_maps(self) -> Vec<Node<'t>> {
-        if !self.merges() {
-            return Vec::new();
-        }
-        let Tree { nodes, text, .. } = self.tree;
-        let keys = match self.tree.index(self.id) {
-            Some(index) => index.keys(nodes, text, self.id).merging.clone(),
-            None => nodes.keys(self.id).filter(|key| nodes.at(*key).has(Mark::MergeKey)).collect(),
-        };
-        keys.into_iter().rev().flat_map(|key| self.child(key + 1).one_or_many()).collect()
-    }
-
     /// The id of the value that this very map writes for a key.
     #[inline]
     pub(super) fn own_value(self, key: &str) -> Option<u32> {
@@ -236,12 +217,6 @@ impl<'t> Node<'t> {
 
     pub(crate) fn own_entries(self) -> impl Iterator<Item = (&'t str, Node<'t>)> {
         self.own_pairs().map(move |(key, value)| (self.key_text(key), self.child(value)))
-    }
-
-    #[cold]
-    fn merged_entries(self) -> Vec<(&'t str, Node<'t>)> {
-        let mut seen: HashSet<&str> = self.own_entries().map(|(key, _)| key).collect();
-        self.merged_maps().into_iter().flat_map(Self::entries).filter(|(key, _)| seen.insert(key)).collect()
     }
 
     /// The keys and values of a map; nothing for other nodes.
