@@ -99,11 +99,11 @@ impl<'t> Edits<'t> {
 
     /// Removes a key from a map, and from the maps that it merges.
     pub fn remove(&mut self, map: Node<'t>, key: &str) {
-        if let Some(id) = map.own_value(key) {
-            self.changes(map).replaced.insert(id, None);
-            self.remove_shadowed(map, key);
+        let merged = map.merged_keys(key).map(|(merged, key)| (merged, key + 1));
+        for (holder, value) in map.own_value(key).map(|value| (map, value)).into_iter().chain(merged) {
+            self.changes(holder).replaced.insert(value, None);
+            self.remove_shadowed(holder, key);
         }
-        map.merged_maps().into_iter().for_each(|merged| self.remove(merged, key));
     }
 
     /// The earlier entries of a repeated key would count again once the last is gone.

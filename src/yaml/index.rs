@@ -1,4 +1,4 @@
-//! Finds a child of a large collection without reading all the others. Each table is built when it is first needed.
+//! Finds a child of a collection without reading all the others. Each table is built when it is first needed.
 
 use std::sync::OnceLock;
 
@@ -9,6 +9,17 @@ use super::table::Nodes;
 pub(super) struct Index {
     values: OnceLock<Vec<u32>>,
     keys: OnceLock<Keys>,
+    /// Sorted by text, and equal ones from the strongest to the weakest.
+    pub(super) merged: OnceLock<Vec<MergedKey>>,
+}
+
+/// A key that `<<` brings in.
+pub(super) struct MergedKey {
+    pub(super) id: u32,
+    /// The map that writes it.
+    pub(super) map: u32,
+    /// What the aliases on the way to that map add to a node's shift.
+    pub(super) shift: u32,
 }
 
 pub(super) struct Keys {

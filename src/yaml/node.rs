@@ -203,7 +203,7 @@ impl<'t> Node<'t> {
         keys.into_iter().filter(is_shadowed).map(|id| id + 1).collect()
     }
 
-    /// The ids of the keys with this text, if the map is large enough to have an index.
+    /// The ids of the keys with this text, if the map has an index.
     #[inline(always)]
     fn indexed_keys(self, key: &str) -> Option<&'t [u32]> {
         let Tree { nodes, text, .. } = self.tree;
@@ -242,7 +242,7 @@ impl<'t> Node<'t> {
     pub fn get(self, key: &str) -> Option<Node<'t>> {
         match self.own_value(key) {
             Some(value) => Some(self.child(value)),
-            None if self.merges() => self.merged_maps().into_iter().find_map(|map| map.get(key)),
+            None if self.merges() => self.merged_keys(key).next().map(|(map, key)| map.child(key + 1)),
             None => None,
         }
     }

@@ -124,8 +124,8 @@ mod tests {
                     assert_eq!((nodes.get(id), nodes.kind(id), nodes.size(id)), (raw, kind, raw.size()));
                     let is_simple = (style, kind, link) == (Plain, Kind::Scalar, 0) && length < 65_536;
                     assert_eq!(nodes.simple_scalar(id), is_simple.then(|| raw.span()));
-                    nodes.update(id, |raw| raw.mark(Mark::Large));
-                    raw.mark(Mark::Large);
+                    nodes.update(id, |raw| raw.mark(Mark::Indexed));
+                    raw.mark(Mark::Indexed);
                     assert_eq!((nodes.get(id), nodes.kind(id), nodes.size(id)), (raw, kind, raw.size()));
                     assert_eq!(nodes.simple_scalar(id), None);
                 }

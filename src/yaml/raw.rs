@@ -74,8 +74,8 @@ pub(super) enum Mark {
     Merges = 1,
     /// The map has a key more than once.
     Repeats = 2,
-    /// The collection has so many children that searching it needs an index.
-    Large = 4,
+    /// The collection has so many children, or may merge so many, that searching it needs an index.
+    Indexed = 4,
     /// The key is `<<`.
     MergeKey = 8,
     /// The key comes again later in its map, so this entry does not count.

@@ -24,7 +24,7 @@ pub struct Tree {
     pub(super) nodes: Nodes,
     pub(super) aliases: Aliases,
     unicode_breaks: bool,
-    /// One for each of `nodes.large`.
+    /// One for each of `nodes.indexed`.
     indexes: Vec<Index>,
     line_starts: OnceLock<Vec<u32>>,
     syntax: OnceLock<Syntax>,
@@ -44,7 +44,7 @@ impl Tree {
         })?;
         Ok(Self {
             unicode_breaks: layout.unicode_breaks,
-            indexes: nodes.large.iter().map(|_| Index::default()).collect(),
+            indexes: nodes.indexed.iter().map(|_| Index::default()).collect(),
             line_starts: OnceLock::new(),
             syntax: OnceLock::new(),
             text,
@@ -66,13 +66,13 @@ impl Tree {
         line_in(self.line_starts.get_or_init(|| self.layout().line_starts()), offset)
     }
 
-    /// The index of a collection, if it is large enough to have one.
+    /// The index of a collection, if it is large or merges others.
     #[inline]
     pub(super) fn index(&self, id: u32) -> Option<&Index> {
-        if !self.nodes.at(id).has(Mark::Large) {
+        if !self.nodes.at(id).has(Mark::Indexed) {
             return None;
         }
-        self.nodes.large.binary_search(&id).ok().map(|position| &self.indexes[position])
+        self.nodes.indexed.binary_search(&id).ok().map(|position| &self.indexes[position])
     }
 
     /// How additions must be written to match this text.

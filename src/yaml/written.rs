@@ -43,7 +43,7 @@ impl<'t> Node<'t> {
     pub(crate) fn key_node(self, key: &str) -> Option<Node<'t>> {
         match self.own_value(key) {
             Some(value) => Some(self.child(value - 1)),
-            None => self.merged_maps().into_iter().find_map(|map| map.key_node(key)),
+            None => self.merged_keys(key).next().map(|(map, key)| map.child(key)),
         }
     }
 

@@ -86,7 +86,7 @@ impl<'t> Builder<'t> {
 
     pub(super) fn finish(mut self) -> Nodes {
         self.nodes.raw.shrink_to_fit();
-        self.nodes.large.sort_unstable();
+        self.nodes.indexed.sort_unstable();
         self.nodes.repeats.sort_unstable();
         self.nodes
     }
@@ -194,12 +194,14 @@ impl<'t> Builder<'t> {
         let size = self.nodes.raw.len() - open.id;
         self.nodes.raw.update(open.id, |raw| (raw.link, raw.end) = (size, end as u32));
         self.end = end;
-        if open.children > LARGE {
-            self.nodes.raw.update(open.id, |raw| raw.mark(Mark::Large));
-            self.nodes.large.push(open.id);
-        }
+        let mut merges = false;
         if open.kind == Kind::Map && open.distinct_keys * 2 != open.children {
             keys::check(self.text, &mut self.nodes, open.id)?;
+            merges = self.nodes.at(open.id).has(Mark::Merges);
+        }
+        if merges || open.children > LARGE {
+            self.nodes.raw.update(open.id, |raw| raw.mark(Mark::Indexed));
+            self.nodes.indexed.push(open.id);
         }
         Ok(())
     }
