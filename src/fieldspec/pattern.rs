@@ -46,19 +46,19 @@ fn after<'t>(text: &'t str, part: &str) -> Option<&'t str> {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Segment {
     /// The parts of all alternatives in one list, as every run parses many of these.
-    Keys(Arc<[Part]>),
+    Keys(Arc<[Literal]>),
     AnyDepth,
 }
 
 /// What stands before, between or after the stars of an alternative.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Part {
+pub(super) struct Literal {
     text: Box<str>,
     /// Otherwise its alternative ends here.
     precedes_star: bool,
 }
 
-impl Part {
+impl Literal {
     fn new(text: &str, precedes_star: bool) -> Self {
         Self { text: text.into(), precedes_star }
     }
@@ -67,7 +67,7 @@ impl Part {
 impl Segment {
     /// Each is split at its stars.
     pub(super) fn alternatives(&self) -> impl Iterator<Item = impl DoubleEndedIterator<Item = &str>> {
-        let parts: &[Part] = if let Self::Keys(parts) = self { parts } else { &[] };
+        let parts: &[Literal] = if let Self::Keys(parts) = self { parts } else { &[] };
         parts.split_inclusive(|part| !part.precedes_star).map(|parts| parts.iter().map(|part| &*part.text))
     }
 
@@ -88,7 +88,7 @@ pub struct EmptyStep;
 impl Pattern {
     /// Reads the notation of docs/fieldspecs.md.
     pub fn parse(text: &str) -> Result<Self, EmptyStep> {
-        let (mut segments, mut parts, mut part) = (Vec::new(), Vec::<Part>::new(), String::new());
+        let (mut segments, mut parts, mut part) = (Vec::new(), Vec::<Literal>::new(), String::new());
         let mut characters = text.strip_prefix('/').unwrap_or(text).chars().peekable();
         loop {
             let next = characters.next();
@@ -100,13 +100,13 @@ impl Pattern {
                     return Err(EmptyStep);
                 }
                 Some('*' | '|' | '/') | None => {
-                    parts.push(Part::new(&part, next == Some('*')));
+                    parts.push(Literal::new(&part, next == Some('*')));
                     part.clear();
                 }
                 Some(character) => part.push(character),
             }
             if matches!(next, Some('/') | None) {
-                let any_depth = parts == [Part::new("", true), Part::new("", true), Part::new("", false)];
+                let any_depth = parts == [Literal::new("", true), Literal::new("", true), Literal::new("", false)];
                 let keys = Segment::Keys(parts.drain(..).collect());
                 segments.push(if any_depth { Segment::AnyDepth } else { keys });
             }
@@ -119,8 +119,8 @@ impl Pattern {
     /// Exactly these keys; `None` is any key.
     pub(crate) fn of_keys<'a>(keys: impl IntoIterator<Item = Option<&'a str>>) -> Self {
         let segment = |key: Option<&str>| match key {
-            Some(key) => Segment::Keys([Part::new(key, false)].into()),
-            None => Segment::Keys([Part::new("", true), Part::new("", false)].into()),
+            Some(key) => Segment::Keys([Literal::new(key, false)].into()),
+            None => Segment::Keys([Literal::new("", true), Literal::new("", false)].into()),
         };
         Self(keys.into_iter().map(segment).collect())
     }
