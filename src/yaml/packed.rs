@@ -48,7 +48,7 @@ impl PackedNodes {
     /// The nodes in its subtree.
     #[inline(always)]
     pub(super) fn size(&self, id: u32) -> u32 {
-        if matches!(self.kind(id), Kind::Map | Kind::List) { self.get(id).link } else { 1 }
+        if self.simple_scalar(id).is_some() { 1 } else { self.get(id).size() }
     }
 
     /// The span of a short plain scalar on one line, without tag or mark. Most nodes are of that sort, and in them all
