@@ -80,13 +80,7 @@ impl Writer {
     /// What follows a colon or dash outside brackets.
     pub(super) fn block_text(&mut self, text: &str, indent: usize) {
         self.out.push(' ');
-        if !self.syntax.json && fits_plain(text) {
-            self.out.push_str(text);
-        } else if fits_literal(text) {
-            self.literal(text, indent);
-        } else {
-            self.double_quoted(text);
-        }
+        if fits_literal(text) { self.literal(text, indent) } else { self.text(text) }
     }
 
     fn block(&mut self, value: &Value, indent: usize) {
