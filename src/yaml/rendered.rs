@@ -19,7 +19,8 @@ impl Rendered {
         writer.out.reserve(512);
         fill(&mut Fields { writer: &mut writer, indent: 0 });
         writer.new_line(0);
-        // A copy fits exactly, and leaves the roomy buffer free for the next document.
+        // Each field starts a new line, so the first break goes. A copy fits exactly, and leaves the roomy buffer free
+        // for the next document.
         Self(writer.out[1..].into())
     }
 
